@@ -1,0 +1,16 @@
+/* Jars that jarferry makes itself and keeps in the cache. */
+#pragma once
+
+#include "classpath/jar.h"
+#include "zip/writer.h"
+
+typedef bool (*JarRecipe)(JarWriter *writer, void *context, GError **error);
+
+/* The identified jar for a key that covers all that the recipe depends on. The recipe runs only if
+ * the cache has no sound copy. The jar takes origin, file name and coordinates from `model`. Any
+ * thread may call this. */
+Jar *jar_derive(const Jar *model, const Digest *key, JarRecipe recipe, void *context,
+                GError **error);
+
+/* A jar of all the files in a class folder. */
+Jar *jar_from_folder(const Jar *model, GError **error);

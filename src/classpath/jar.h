@@ -1,0 +1,60 @@
+/* One jar: its identity, its list of entries and their content. */
+#pragma once
+
+#include "base/known.h"
+#include "config/coordinates.h"
+#include "zip/reader.h"
+
+typedef struct {
+    guint32 name_offset;
+    guint32 name_hash;
+    guint32 position; /* for a JarReader */
+    guint32 crc;
+    guint64 size;
+} JarEntry;
+
+/* The entries that Java sees, in the zip's order, without folders. */
+typedef struct {
+    const JarEntry *entries;
+    guint count;
+    bool is_multi_release;
+    /* private */
+    const guint32 *slots;
+    guint32 slot_count;
+    const char *names;
+    GBytes *storage;
+} JarIndex;
+
+typedef struct {
+    char *path;      /* the jar file; for a class folder or a rewritten jar, one in the cache */
+    char *origin;    /* what the user named, for messages */
+    char *file_name; /* such as guava-33.0.jar */
+    Coordinates coordinates;
+    Digest digest;
+    Stamp stamp;
+    /* private */
+    Cache *cache;
+    JarIndex *index;
+    JarReader *reader;
+} Jar;
+
+/* The digest and stamp are unset until jars_identify. */
+Jar *jar_new(Cache *cache, const char *path);
+void jar_free(Jar *jar);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Jar, jar_free)
+
+/* A jar may be used by one thread at a time. These two load on first use and keep what they
+ * loaded, an open file too, until jar_release. */
+const JarIndex *jar_index(Jar *jar, GError **error);
+JarReader *jar_reader(Jar *jar, GError **error);
+void jar_release(Jar *jar);
+
+/* An entry's content, followed by a NUL. */
+GBytes *jar_read(Jar *jar, const JarEntry *entry, GError **error);
+/* The same by name. NULL without an error if there is no such entry. */
+GBytes *jar_read_named(Jar *jar, const char *name, GError **error);
+
+/* The first of the patterns that selects the jar, or NULL. */
+const char *jar_matches(const Jar *jar, const GPtrArray *patterns);
+/* Of the jars' digests, in order. */
+Digest jars_digest(const GPtrArray *jars);

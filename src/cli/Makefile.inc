@@ -1,0 +1,2 @@
+jarferry_SOURCES += \
+	src/cli/main.c

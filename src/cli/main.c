@@ -1,0 +1,7 @@
+#include "base/environment.h"
+
+int main(void)
+{
+    environment_prepare();
+    return 0;
+}

@@ -1,0 +1,4 @@
+libjarferry_a_SOURCES += \
+	src/config/build.h \
+	src/config/coordinates.h \
+	src/config/settings.h

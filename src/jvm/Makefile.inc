@@ -1,0 +1,3 @@
+libjarferry_a_SOURCES += \
+	src/jvm/manifest.h \
+	src/jvm/properties.h

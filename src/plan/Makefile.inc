@@ -1,0 +1,2 @@
+libjarferry_a_SOURCES += \
+	src/plan/plan.h

@@ -1,0 +1,18 @@
+# Units: add `check_PROGRAMS += tests/unit/test_NAME` for tests/unit/test_NAME.c.
+LDADD += $(CMOCKA_LIBS)
+jarferry_LDADD = libjarferry.a $(LIBRARIES_USED)
+
+check-unit: all $(check_PROGRAMS)
+	@failed=0; for unit in $(check_PROGRAMS); do ./$$unit || failed=1; done; exit $$failed
+
+check-cli: all
+	JARFERRY=$(abs_builddir)/jarferry PYTHONDONTWRITEBYTECODE=1 \
+		$(PYTEST) -q -p no:cacheprovider $(top_srcdir)/tests/cli
+
+check-local: check-unit check-cli
+
+bench: all
+	JARFERRY=$(abs_builddir)/jarferry $(top_srcdir)/tests/bench/run $(BENCH)
+
+PYTEST = pytest
+.PHONY: check-unit check-cli bench
