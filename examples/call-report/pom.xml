@@ -7,7 +7,7 @@
   <version>1.0</version>
 
   <properties>
-    <!-- For Spark 4: mvn package -Dspark.version=4.1.2 -Dscala.binary.version=2.13 -->
+    <!-- For Spark 4: mvn package -Dspark.version=4.1.4 -Dscala.binary.version=2.13 -->
     <spark.version>3.5.5</spark.version>
     <scala.binary.version>2.12</scala.binary.version>
     <maven.compiler.release>17</maven.compiler.release>
