@@ -1,0 +1,9 @@
+# The files in EMBEDDED reach the binary through templates.h.
+EMBEDDED =
+
+BUILT_SOURCES += templates.h
+CLEANFILES += templates.h
+EXTRA_DIST += templates/embed $(EMBEDDED)
+
+templates.h: templates/embed $(EMBEDDED) Makefile
+	$(AM_V_GEN)(cd $(top_srcdir) && $(SHELL) templates/embed $(EMBEDDED)) >$@.new && mv $@.new $@
