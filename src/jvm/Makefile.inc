@@ -1,3 +1,8 @@
 libjarferry_a_SOURCES += \
+	src/jvm/bytecode.c \
+	src/jvm/bytecode.h \
+	src/jvm/classfile.c \
+	src/jvm/classfile.h \
+	src/jvm/cursor.h \
 	src/jvm/manifest.h \
 	src/jvm/properties.h

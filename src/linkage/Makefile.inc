@@ -1,0 +1,2 @@
+libjarferry_a_SOURCES += \
+	src/linkage/verdict.h
