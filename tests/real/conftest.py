@@ -1,0 +1,29 @@
+"""Fixtures for the tests that use real Spark, HDFS and YARN."""
+
+from collections.abc import Iterator
+
+import pytest
+
+from support import cluster as mini_cluster
+from support.spark import SPARKS, Spark
+
+
+@pytest.fixture(scope="session")
+def cluster() -> Iterator[mini_cluster.Cluster]:
+    """One HDFS and YARN for the whole run: give each test HDFS paths of its own."""
+    with mini_cluster.running() as started:
+        yield started
+
+
+@pytest.fixture(params=SPARKS, ids=str)
+def spark(request: pytest.FixtureRequest) -> Spark:
+    """Runs a test once for each Spark."""
+    return request.param
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    """Marks the tests that need the cluster, so that tests/run can run the others beside them."""
+    for item in items:
+        if "cluster" in item.fixturenames:
+            item.add_marker(pytest.mark.yarn)
