@@ -1,2 +1,4 @@
 libjarferry_a_SOURCES += \
-	src/plan/plan.h
+	src/plan/isolation.h \
+	src/plan/plan.h \
+	src/plan/review.h

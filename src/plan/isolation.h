@@ -1,0 +1,29 @@
+/* Isolation: the libraries that do not link against Spark's copies move to names of their own. */
+#pragma once
+
+#include "linkage/verdict.h"
+#include "plan/plan.h"
+
+#include <jansson.h>
+
+typedef struct Isolation Isolation;
+
+/* Call with each verdict, and judge the plan again for as long as *changed comes back true: code
+ * that only the isolated copy reaches can show a further conflict. Sets the items' `rewritten` and
+ * may change their fates; a refusal takes all of that back. *isolation starts as NULL, and stays so
+ * if there is nothing to do. Keeps no pointer into the verdict. */
+bool isolation_step(Isolation **isolation, Plan *plan, const Verdict *verdict, bool *changed,
+                    GError **error);
+
+/* These four accept NULL. */
+void isolation_free(Isolation *isolation);
+/* False after a refusal. */
+bool isolation_passed(const Isolation *isolation);
+/* Whether the item's classes have new names, as opposed to only referring to such classes. */
+bool isolation_moves(const Isolation *isolation, const PlanItem *item);
+/* For the record; JSON null if nothing was isolated or refused. */
+json_t *isolation_to_json(const Isolation *isolation);
+
+/* An entry's other name according to that JSON, or NULL if its package did not move. */
+char *isolation_original_name(const json_t *record, const char *entry_name);
+char *isolation_new_name(const json_t *record, const char *entry_name);
