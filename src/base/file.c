@@ -12,7 +12,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { OPEN_FOLDERS = 16, COPY_STEP = 8 * 1024 * 1024 };
+enum {
+    OPEN_FOLDERS = 16,
+    COPY_STEP = 8 * 1024 * 1024
+};
 
 void fd_close(Fd fd)
 {
@@ -90,6 +93,22 @@ GPtrArray *folder_list(const char *path, GError **error)
     return names;
 }
 
+GPtrArray *folder_list_jars(const char *path, GError **error)
+{
+    g_autoptr(GPtrArray) names = folder_list(path, error);
+    if (!names)
+        return NULL;
+    GPtrArray *jars = texts_new();
+    for (guint i = 0; i < names->len; i++) {
+        g_autofree char *jar = g_strconcat(path, "/", names->pdata[i], NULL);
+        /* "._x.jar" is where macOS keeps the attributes of x.jar. */
+        if (text_has_suffix_in_any_case(jar, ".jar") && !g_str_has_prefix(names->pdata[i], "._") &&
+            g_file_test(jar, G_FILE_TEST_IS_REGULAR))
+            g_ptr_array_add(jars, g_steal_pointer(&jar));
+    }
+    return jars;
+}
+
 static bool walk_below(const char *root, const char *prefix, GPtrArray *paths, GError **error)
 {
     g_autofree char *folder = g_build_filename(root, prefix, NULL);
@@ -161,4 +180,21 @@ const char *path_name(const char *path)
 {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
+}
+
+char *path_absolute(const char *path, const char *folder)
+{
+    if (g_str_has_prefix(path, "~/"))
+        return g_build_filename(g_get_home_dir(), path + 2, NULL);
+    if (!strstr(path, ".."))
+        return g_canonicalize_filename(path, folder);
+    /* After a link, ".." is not the folder that the text suggests, so it has to stay. */
+    g_autofree char *current = g_get_current_dir();
+    return path[0] == '/' ? g_strdup(path)
+                          : g_build_filename(folder ? folder : current, path, NULL);
+}
+
+bool path_is_safe_name(const char *name)
+{
+    return !strchr(".-", name[0]) && !name[strspn(name, PATH_SAFE_CHARACTERS)];
 }

@@ -4,7 +4,9 @@
 
 #include "base/error.h"
 
-enum { FILE_CHUNK = 128 * 1024 }; /* stays in the second-level cache between read and use */
+enum {
+    FILE_CHUNK = 128 * 1024
+}; /* stays in the second-level cache between read and use */
 
 typedef int Fd;
 void fd_close(Fd fd);
@@ -22,6 +24,8 @@ bool file_copy(const char *from, const char *to, GError **error);
 bool folder_create(const char *path, GError **error);
 /* The names in a folder, in byte order. */
 GPtrArray *folder_list(const char *path, GError **error);
+/* The paths that Java's class path wildcard stands for, in byte order, without dangling links. */
+GPtrArray *folder_list_jars(const char *path, GError **error);
 /* The relative paths of all below a folder, in byte order, through links. Folders end in '/'. */
 GPtrArray *folder_walk(const char *path, GError **error);
 /* Removes a file or a whole folder as far as it can, and follows no link. */
@@ -32,3 +36,9 @@ guint64 tree_size(const char *path);
 bool path_is_contained(const char *path);
 /* The part after the last '/'. Borrows from path. */
 const char *path_name(const char *path);
+/* A typed path made absolute: from `folder`, the current one if NULL, or for "~/" from home. */
+char *path_absolute(const char *path, const char *folder);
+
+/* What a file name may hold to survive a manifest, a URI list and YARN's unpacking. */
+#define PATH_SAFE_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "._-"
+bool path_is_safe_name(const char *name);

@@ -7,7 +7,7 @@
 
 enum {
     LIMIT_JARS = 20000,
-    LIMIT_ENTRIES_IN_ARCHIVE = 500000,
+    LIMIT_ENTRIES_IN_ARCHIVE = 1000000,
 };
 
 /* A class, manifest or service file, which is parsed in memory. */

@@ -2,7 +2,9 @@
 
 #include <stdatomic.h>
 
-enum { MOST_THREADS = 8 };
+enum {
+    MOST_THREADS = 8
+};
 
 typedef struct {
     GPtrArray *items;

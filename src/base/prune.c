@@ -10,7 +10,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { DEFAULT_BOUND_MIB = 2048, LEDGER_COUNTS = 4096 };
+enum {
+    DEFAULT_BOUND_MIB = 2048,
+    LEDGER_COUNTS = 4096
+};
 
 typedef struct {
     char *path;

@@ -66,6 +66,16 @@ bool text_has_suffix_in_any_case(const char *text, const char *suffix)
     return length >= suffix_length && !g_ascii_strcasecmp(text + length - suffix_length, suffix);
 }
 
+char *text_unquote(char *text)
+{
+    bool is_quoted = (text[0] == '"' || text[0] == '\'');
+    char *closing = is_quoted ? strchr(text + 1, text[0]) : NULL;
+    if (!closing || closing[1])
+        return text;
+    *closing = '\0';
+    return memmove(text, text + 1, (size_t)(closing - text));
+}
+
 static size_t edit_distance(const char *a, const char *b)
 {
     size_t width = strlen(b);

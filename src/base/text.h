@@ -8,6 +8,8 @@
 char *text_read(const char *path, GError **error);
 
 bool text_has_suffix_in_any_case(const char *text, const char *suffix);
+/* Removes, in place, one pair of quotes around the whole text. */
+char *text_unquote(char *text);
 /* The candidate that `typed` is most likely a slip for, or NULL. Candidates end with NULL. */
 const char *text_nearest(const char *typed, const char *const *candidates);
 

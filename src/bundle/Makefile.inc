@@ -1,0 +1,3 @@
+libjarferry_a_SOURCES += \
+	src/bundle/unpack.c \
+	src/bundle/unpack.h

@@ -12,5 +12,5 @@ typedef bool (*JarRecipe)(JarWriter *writer, void *context, GError **error);
 Jar *jar_derive(const Jar *model, const Digest *key, JarRecipe recipe, void *context,
                 GError **error);
 
-/* A jar of all the files in a class folder. */
-Jar *jar_from_folder(const Jar *model, GError **error);
+/* A jar of the folder at the model's path. names are from folder_walk. */
+Jar *jar_from_folder(const Jar *model, const GPtrArray *names, GError **error);

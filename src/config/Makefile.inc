@@ -1,6 +1,13 @@
 libjarferry_a_SOURCES += \
+	src/config/build.c \
 	src/config/build.h \
+	src/config/coordinates.c \
 	src/config/coordinates.h \
 	src/config/description.c \
 	src/config/description.h \
+	src/config/ini.c \
+	src/config/ini.h \
+	src/config/keys.c \
+	src/config/keys.h \
+	src/config/settings.c \
 	src/config/settings.h

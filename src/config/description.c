@@ -4,7 +4,9 @@
 
 #include <jansson.h>
 
-enum { DESCRIPTION_FORMAT = 1 };
+enum {
+    DESCRIPTION_FORMAT = 1
+};
 
 static BuildEntry *read_entry(json_t *object, const char *folder, GError **error)
 {

@@ -3,7 +3,12 @@
 
 #include "jvm/properties.h"
 
-typedef enum { LAYOUT_AUTO, LAYOUT_SINGLE, LAYOUT_SPLIT, LAYOUT_JARS } Layout;
+typedef enum {
+    LAYOUT_AUTO,
+    LAYOUT_SINGLE,
+    LAYOUT_SPLIT,
+    LAYOUT_JARS
+} Layout;
 extern const char *const layout_names[];
 
 /* A text is NULL when unset; a list is then empty. Paths are absolute. */

@@ -4,5 +4,7 @@ libjarferry_a_SOURCES += \
 	src/jvm/classfile.c \
 	src/jvm/classfile.h \
 	src/jvm/cursor.h \
+	src/jvm/manifest.c \
 	src/jvm/manifest.h \
+	src/jvm/properties.c \
 	src/jvm/properties.h

@@ -1,4 +1,11 @@
 libjarferry_a_SOURCES += \
+	src/zip/entries.c \
+	src/zip/entries.h \
+	src/zip/reader.c \
 	src/zip/reader.h \
+	src/zip/sink.c \
+	src/zip/sink.h \
+	src/zip/stored.c \
 	src/zip/stored.h \
+	src/zip/writer.c \
 	src/zip/writer.h

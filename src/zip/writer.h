@@ -5,7 +5,7 @@
 
 typedef struct JarWriter JarWriter;
 
-/* The file must not exist, and appears only through jar_writer_finish. */
+/* The file must not exist. jar_writer_finish writes it. */
 JarWriter *jar_writer_new(const char *path);
 void jar_writer_free(JarWriter *writer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(JarWriter, jar_writer_free)

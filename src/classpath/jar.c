@@ -1,0 +1,102 @@
+#include "classpath/jar.h"
+
+#include "base/file.h"
+#include "classpath/index.h"
+
+#define KIND "index"
+
+Jar *jar_new(Cache *cache, const char *path)
+{
+    Jar *jar = g_new0(Jar, 1);
+    jar->cache = cache;
+    jar->path = g_strdup(path);
+    jar->origin = g_strdup(path);
+    jar->file_name = g_utf8_make_valid(path_name(path), -1);
+    return jar;
+}
+
+void jar_release(Jar *jar)
+{
+    g_clear_pointer(&jar->index, jar_index_free);
+    g_clear_pointer(&jar->reader, jar_reader_close);
+}
+
+void jar_free(Jar *jar)
+{
+    if (!jar)
+        return;
+    jar_release(jar);
+    coordinates_clear(&jar->coordinates);
+    g_free(jar->path);
+    g_free(jar->origin);
+    g_free(jar->file_name);
+    g_free(jar);
+}
+
+JarReader *jar_reader(Jar *jar, GError **error)
+{
+    if (jar->reader)
+        return jar->reader;
+    g_autoptr(JarReader) reader = jar_reader_open(jar->path, jar->origin, error);
+    /* The digest and the index describe the file that was stamped, and no other. */
+    if (reader && stamp_confirm(jar->path, &jar->stamp, error))
+        jar->reader = g_steal_pointer(&reader);
+    return jar->reader;
+}
+
+const JarIndex *jar_index(Jar *jar, GError **error)
+{
+    if (jar->index)
+        return jar->index;
+    g_autoptr(GBytes) storage = cache_get(jar->cache, KIND, &jar->digest);
+    if (!storage) {
+        bool was_open = jar->reader != NULL;
+        JarReader *reader = jar_reader(jar, error);
+        storage = reader ? jar_index_build(reader, jar->origin, error) : NULL;
+        if (!was_open)
+            g_clear_pointer(&jar->reader, jar_reader_close);
+        if (!storage)
+            return NULL;
+        cache_put(jar->cache, KIND, &jar->digest, g_bytes_get_data(storage, NULL),
+                  g_bytes_get_size(storage));
+    }
+    jar->index = jar_index_new(storage);
+    return jar->index;
+}
+
+GBytes *jar_read(Jar *jar, const JarEntry *entry, GError **error)
+{
+    JarReader *reader = jar_reader(jar, error);
+    return reader ? jar_reader_read(reader, entry->position, error) : NULL;
+}
+
+GBytes *jar_read_named(Jar *jar, const char *name, GError **error)
+{
+    const JarIndex *index = jar_index(jar, error);
+    const JarEntry *entry = index ? jar_index_find(index, name) : NULL;
+    return entry ? jar_read(jar, entry, error) : NULL;
+}
+
+Properties *jar_read_properties(Jar *jar, const char *name)
+{
+    g_autoptr(GBytes) bytes = jar_read_named(jar, name, NULL);
+    g_autofree char *text = bytes ? g_utf8_make_valid(g_bytes_get_data(bytes, NULL), -1) : NULL;
+    Properties *properties = text ? properties_parse(text, NULL) : NULL;
+    return properties ? properties : properties_new();
+}
+
+const char *jar_matches(const Jar *jar, const GPtrArray *patterns)
+{
+    for (guint i = 0; i < patterns->len; i++)
+        if (coordinates_match(&jar->coordinates, jar->file_name, patterns->pdata[i]))
+            return patterns->pdata[i];
+    return NULL;
+}
+
+Digest jars_digest(const GPtrArray *jars)
+{
+    Hasher *hasher = hasher_new();
+    for (guint i = 0; i < jars->len; i++)
+        hasher_add_text(hasher, ((const Jar *)jars->pdata[i])->digest.hex);
+    return hasher_finish(hasher);
+}
