@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/limits.h"
+#include "classpath/index.h"
 
 #include <string.h>
 
@@ -112,4 +113,22 @@ Jar *jar_from_folder(const Jar *model, const GPtrArray *names, GError **error)
     Digest key = hasher_finish(hasher);
     return jar_derive(model, &key, add_folder, &(Folder){model->path, (GPtrArray *)names, stamps},
                       error);
+}
+
+bool jar_copy_entries(JarWriter *writer, Jar *jar, JarEntryFilter is_unwanted, void *context,
+                      GError **error)
+{
+    const JarIndex *index = jar_index(jar, error);
+    JarReader *reader = index ? jar_reader(jar, error) : NULL;
+    for (guint position = 0; reader && position < jar_reader_count(reader); position++) {
+        JarReaderEntry entry;
+        if (!jar_reader_entry(reader, position, &entry, error))
+            return false;
+        const JarEntry *seen = jar_index_find(index, entry.name);
+        bool is_visible = seen ? seen->position == position : *entry.name != '\0';
+        if (is_visible && !is_unwanted(entry.name, context) &&
+            !jar_writer_copy(writer, entry.name, reader, position, error))
+            return false;
+    }
+    return reader != NULL;
 }

@@ -14,3 +14,9 @@ Jar *jar_derive(const Jar *model, const Digest *key, JarRecipe recipe, void *con
 
 /* A jar of the folder at the model's path. names are from folder_walk. */
 Jar *jar_from_folder(const Jar *model, const GPtrArray *names, GError **error);
+
+typedef bool (*JarEntryFilter)(const char *name, void *context);
+/* Copies, without recompressing, the folders and the entries that Java sees, except the unwanted.
+ */
+bool jar_copy_entries(JarWriter *writer, Jar *jar, JarEntryFilter is_unwanted, void *context,
+                      GError **error);

@@ -77,6 +77,28 @@ GBytes *jar_read_named(Jar *jar, const char *name, GError **error)
     return entry ? jar_read(jar, entry, error) : NULL;
 }
 
+Manifest *jar_read_manifest(Jar *jar, GError **error)
+{
+    const JarIndex *index = jar_index(jar, error);
+    if (!index)
+        return NULL;
+    const JarEntry *entry = jar_index_find(index, MANIFEST_NAME);
+    /* Java finds this one entry in any letter case. */
+    for (guint i = 0; !entry && i < index->count; i++)
+        if (g_ascii_strcasecmp(jar_index_name(index, &index->entries[i]), MANIFEST_NAME) == 0)
+            entry = &index->entries[i];
+    if (!entry)
+        return manifest_new();
+    g_autoptr(GBytes) bytes = jar_read(jar, entry, error);
+    if (!bytes)
+        return NULL;
+    Manifest *manifest =
+        manifest_parse(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error);
+    if (!manifest)
+        g_prefix_error(error, "%s: entry " MANIFEST_NAME ": ", jar->origin);
+    return manifest;
+}
+
 Properties *jar_read_properties(Jar *jar, const char *name)
 {
     g_autoptr(GBytes) bytes = jar_read_named(jar, name, NULL);

@@ -3,6 +3,7 @@
 
 #include "base/known.h"
 #include "config/coordinates.h"
+#include "jvm/manifest.h"
 #include "jvm/properties.h"
 #include "zip/reader.h"
 
@@ -54,6 +55,8 @@ void jar_release(Jar *jar);
 GBytes *jar_read(Jar *jar, const JarEntry *entry, GError **error);
 /* The same by name. NULL without an error if there is no such entry. */
 GBytes *jar_read_named(Jar *jar, const char *name, GError **error);
+/* Empty if the jar has none. */
+Manifest *jar_read_manifest(Jar *jar, GError **error);
 /* Empty if the entry is missing or unreadable. */
 Properties *jar_read_properties(Jar *jar, const char *name);
 

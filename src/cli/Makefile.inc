@@ -1,4 +1,11 @@
 jarferry_SOURCES += \
+	src/cli/cmd_pack.c \
+	src/cli/command.c \
+	src/cli/command.h \
+	src/cli/console.c \
+	src/cli/console.h \
 	src/cli/main.c \
 	src/cli/report_isolation.h \
+	src/cli/report_pack.c \
+	src/cli/report_pack.h \
 	src/cli/report_verdict.h

@@ -1,0 +1,17 @@
+libjarferry_a_SOURCES += \
+	src/package/archives.c \
+	src/package/archives.h \
+	src/package/describe.c \
+	src/package/describe.h \
+	src/package/fragment.c \
+	src/package/fragment.h \
+	src/package/journal.c \
+	src/package/journal.h \
+	src/package/output.c \
+	src/package/output.h \
+	src/package/package.c \
+	src/package/package.h \
+	src/package/record.c \
+	src/package/record.h \
+	src/package/thin_jar.c \
+	src/package/thin_jar.h

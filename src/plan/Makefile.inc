@@ -1,4 +1,16 @@
 libjarferry_a_SOURCES += \
+	src/plan/application.c \
+	src/plan/fates.c \
+	src/plan/files.c \
+	src/plan/inputs.c \
 	src/plan/isolation.h \
+	src/plan/item.c \
+	src/plan/layout.c \
+	src/plan/names.c \
+	src/plan/plan.c \
 	src/plan/plan.h \
-	src/plan/review.h
+	src/plan/review.h \
+	src/plan/startup.c \
+	src/plan/steps.h \
+	src/plan/supply.c \
+	src/plan/supply.h

@@ -7,7 +7,7 @@
 typedef enum {
     FATE_LIB,       /* ships in lib/ and the big archive */
     FATE_MODULE,    /* ships in modules/: it changes often */
-    FATE_STARTUP,   /* ships in lib/, and reaches the system class path */
+    FATE_STARTUP,   /* ships in either, and reaches the system class path */
     FATE_NATIVE,    /* a native library, in native/ */
     FATE_SUPPLIED,  /* Spark holds all that it does */
     FATE_EXCLUDED,  /* by a setting */
@@ -20,6 +20,7 @@ extern const char *const fate_names[];
 typedef struct {
     Jar *jar;       /* for FATE_NATIVE and FATE_SKIPPED not a zip: only its names are of use */
     Jar *rewritten; /* what ships in its place after isolation, or NULL */
+    Jar *trimmed;   /* likewise, for a start-up jar that would hide other classes */
     Fate fate;
     char *reason;
     bool changes_often; /* FATE_MODULE rather than FATE_LIB, if it ships */
@@ -59,6 +60,8 @@ Plan *plan_make(Cache *cache, const Settings *settings, const Build *build, GErr
 void plan_free(Plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
 
+/* Takes the jar, and appends an item that ships until something decides otherwise. */
+PlanItem *plan_add(Plan *plan, Jar *jar);
 void plan_note(Plan *plan, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 void plan_item_decide(PlanItem *item, Fate fate, const char *reason, ...) G_GNUC_PRINTF(3, 4);

@@ -1,0 +1,19 @@
+/* All that reaches the terminal. Names come from foreign files, so control characters are shown as
+ * '?' and never obeyed. */
+#pragma once
+
+#include <glib.h>
+#include <jansson.h>
+
+void console_print(const char *text);
+void console_print_error(const char *text);
+/* Takes the value. */
+void console_print_json(json_t *value);
+
+/* If standard error is a terminal, shows the current step there once a second has passed. Printing
+ * ends it. */
+void console_show_progress(void);
+void console_end_progress(void);
+
+/* A word for a shell, quoted only if it has to be. */
+char *console_quote(const char *word);

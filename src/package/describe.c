@@ -1,0 +1,58 @@
+#include "package/describe.h"
+
+#include "package/record.h"
+#include "plan/review.h"
+
+const char *describe_item_folder(const PlanItem *item)
+{
+    if (item->fate == FATE_NATIVE)
+        return "native";
+    return item->changes_often ? "modules" : "lib";
+}
+
+char *describe_item_path(const PlanItem *item)
+{
+    return item->name ? g_strconcat(describe_item_folder(item), "/", item->name, NULL) : NULL;
+}
+
+/* A file name need not be UTF-8, but JSON must. */
+static json_t *text_or_nothing(const char *text)
+{
+    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
+    return json_string_nocheck(valid);
+}
+
+static json_t *describe_item(const PlanItem *item)
+{
+    const Jar *jar = item->jar;
+    g_autofree char *coordinates = coordinates_format(&jar->coordinates);
+    g_autofree char *path = describe_item_path(item);
+    return json_pack("{ss so* ss* ss so* ss*}", "source", jar->file_name, "coordinates",
+                     text_or_nothing(coordinates), "sha256",
+                     jar->digest.hex[0] ? jar->digest.hex : NULL, "fate", fate_names[item->fate],
+                     "reason", text_or_nothing(item->reason), "path", path);
+}
+
+static json_t *describe_spark(const Spark *spark)
+{
+    if (!spark)
+        return json_null();
+    return json_pack("{ss ss ss* si ss}", "version", spark->version, "scala",
+                     spark->scala_version ? spark->scala_version : spark->scala_binary, "hadoop",
+                     spark->has_hadoop ? spark->hadoop_version : NULL, "jars", spark->jars->len,
+                     "digest", spark->digest.hex);
+}
+
+json_t *describe_plan(const Plan *plan)
+{
+    json_t *jars = json_array();
+    for (guint i = 0; i < plan->items->len; i++)
+        json_array_append_new(jars, describe_item(plan->items->pdata[i]));
+    json_t *application =
+        json_pack("{ss ss* ss* ss*}", "jar", plan->application.name, "main_class", plan->main_class,
+                  "title", plan->title, "version", plan->version);
+    return json_pack("{si so* ss so so so}", "format", FORMAT_VERSION, "profile",
+                     text_or_nothing(plan->settings->profile), "layout", layout_names[plan->layout],
+                     "application", application, "spark", describe_spark(plan->spark), "jars",
+                     jars);
+}

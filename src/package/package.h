@@ -1,0 +1,14 @@
+/* Brings an output folder in line with a plan, writing only what it lacks. */
+#pragma once
+
+#include "package/record.h"
+#include "plan/plan.h"
+
+typedef struct {
+    Record *record;
+    GPtrArray *written; /* the record's files that were not already there */
+} Package;
+
+Package *package_write(const Plan *plan, const char *folder, GError **error);
+void package_free(Package *package);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Package, package_free)
