@@ -16,3 +16,13 @@ bench: all
 
 PYTEST = pytest
 .PHONY: check-unit check-cli bench
+
+EXTRA_DIST += pytest.ini ruff.toml mypy.ini .clang-format .clang-tidy tests/conftest.py tests/run \
+	tests/lint tests/checkstyle.xml tests/setup tests/support tests/cli tests/real tests/bench \
+	examples
+
+dist-hook: dist-without-leftovers
+dist-without-leftovers:
+	find $(distdir) -type d \( -name __pycache__ -o -name target -o -name build -o -name .gradle \) \
+		-prune -exec rm -rf {} +
+.PHONY: dist-without-leftovers
