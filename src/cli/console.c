@@ -78,6 +78,20 @@ void console_print_json(json_t *value)
     json_decref(value);
 }
 
+json_t *console_json_text(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return json_string(valid);
+}
+
+json_t *console_json_texts(const GPtrArray *texts)
+{
+    json_t *array = json_array();
+    for (guint i = 0; i < texts->len; i++)
+        json_array_append_new(array, console_json_text(texts->pdata[i]));
+    return array;
+}
+
 char *console_quote(const char *word)
 {
     bool is_plain = *word && !word[strspn(word, PATH_SAFE_CHARACTERS "/:,=+@%")];

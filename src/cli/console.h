@@ -9,6 +9,9 @@ void console_print(const char *text);
 void console_print_error(const char *text);
 /* Takes the value. */
 void console_print_json(json_t *value);
+/* JSON for texts that need not be UTF-8, such as paths. */
+json_t *console_json_text(const char *text);
+json_t *console_json_texts(const GPtrArray *texts);
 
 /* If standard error is a terminal, shows the current step there once a second has passed. Printing
  * ends it. */

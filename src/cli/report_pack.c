@@ -143,25 +143,16 @@ static void print_summary(const Plan *plan, const Package *package, const char *
     console_print(out->str);
 }
 
-static json_t *valid_text(const char *text)
-{
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return json_string(valid);
-}
-
 static void print_json(const Plan *plan, const Package *package, const char *folder)
 {
     json_t *json = package ? record_to_json(package->record) : describe_plan(plan);
-    json_t *notes = json_array();
-    for (guint i = 0; i < plan->notes->len; i++)
-        json_array_append_new(notes, valid_text(plan->notes->pdata[i]));
-    json_object_set_new(json, "notes", notes);
+    json_object_set_new(json, "notes", console_json_texts(plan->notes));
     if (package) {
         json_t *written = json_array();
         for (guint i = 0; i < package->written->len; i++)
             json_array_append_new(written,
                                   json_string(((RecordFile *)package->written->pdata[i])->path));
-        json_object_set_new(json, "out", valid_text(folder));
+        json_object_set_new(json, "out", console_json_text(folder));
         json_object_set_new(json, "written", written);
     }
     console_print_json(json);
