@@ -35,3 +35,5 @@ bool invocation_parse(Invocation *invocation, const GOptionEntry *options, int l
 
 bool cmd_pack(Invocation *invocation, GError **error);
 bool cmd_check(Invocation *invocation, GError **error);
+bool cmd_verify(Invocation *invocation, GError **error);
+bool cmd_bundle(Invocation *invocation, GError **error);

@@ -11,6 +11,8 @@
 static const Command commands[] = {
     {"pack", PACK_ARGUMENTS, "Write the thin jar, the archive and the conf fragment.", cmd_pack},
     {"check", PACK_ARGUMENTS, "Tell what would break on the cluster; write nothing.", cmd_check},
+    {"verify", "DIR|ZIP", "Check an output folder, or any spark.yarn.archive zip.", cmd_verify},
+    {"bundle", "DIR", "Write an output folder as one reproducible tarball.", cmd_bundle},
 };
 
 static char *overview(void)

@@ -14,4 +14,7 @@ libjarferry_a_SOURCES += \
 	src/package/record.c \
 	src/package/record.h \
 	src/package/thin_jar.c \
-	src/package/thin_jar.h
+	src/package/thin_jar.h \
+	src/package/verify.c \
+	src/package/verify.h \
+	src/package/verify_archive.c

@@ -7,5 +7,7 @@ libjarferry_a_SOURCES += \
 	src/zip/sink.h \
 	src/zip/stored.c \
 	src/zip/stored.h \
+	src/zip/streamed.c \
+	src/zip/streamed.h \
 	src/zip/writer.c \
 	src/zip/writer.h
