@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/report_pack.h"
 #include "config/description.h"
+#include "package/input_list.h"
 
 #define DEFAULT_OUT "out"
 
@@ -13,6 +14,7 @@ typedef struct {
     char *spark_home;
     char *main_class;
     char *out;
+    char *input_list;
 } Options;
 
 static void options_clear(Options *options)
@@ -23,6 +25,7 @@ static void options_clear(Options *options)
     g_free(options->spark_home);
     g_free(options->main_class);
     g_free(options->out);
+    g_free(options->input_list);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
@@ -41,6 +44,8 @@ static bool parse(Invocation *invocation, Options *options, GError **error)
          "The job's main class (default: the settings, the manifest, the only main)", "NAME"},
         {"out", 0, 0, G_OPTION_ARG_FILENAME, &options->out,
          "The output folder (default: " DEFAULT_OUT ")", "DIR"},
+        {"list-inputs", 0, 0, G_OPTION_ARG_FILENAME, &options->input_list,
+         "Write the paths that the result depends on, besides those given", "FILE"},
         {0},
     };
     if (!invocation_parse(invocation, entries, 0, 1, error))
@@ -68,21 +73,18 @@ static void override(char **value, char **option)
     }
 }
 
-static Build *read_build(Invocation *invocation, GError **error)
+static Build *read_build(const Invocation *invocation, Options *options, GError **error)
 {
-    g_auto(Options) options = {0};
-    if (!parse(invocation, &options, error))
-        return NULL;
     g_autoptr(Build) build =
-        options.description ? description_read(options.description, error) : build_new();
-    if (!build || !add_lists(build->class_path, options.class_paths, error) ||
-        !add_lists(build->provided, options.provided, error))
+        options->description ? description_read(options->description, error) : build_new();
+    if (!build || !add_lists(build->class_path, options->class_paths, error) ||
+        !add_lists(build->provided, options->provided, error))
         return NULL;
-    if (!options.description)
+    if (!options->description)
         build->application = build_entry_new(invocation->arguments[0]);
-    override(&build->spark_home, &options.spark_home);
-    override(&build->main_class, &options.main_class);
-    override(&build->out, &options.out);
+    override(&build->spark_home, &options->spark_home);
+    override(&build->main_class, &options->main_class);
+    override(&build->out, &options->out);
     if (build->out && !*build->out) {
         g_set_error(error, JARFERRY_ERROR, ERROR_INPUT, "--out is empty");
         return NULL;
@@ -95,10 +97,13 @@ static Build *read_build(Invocation *invocation, GError **error)
 static bool run(Invocation *invocation, bool should_write, GError **error)
 {
     gint64 start = g_get_monotonic_time();
-    g_autoptr(Build) build = read_build(invocation, error);
+    g_auto(Options) options = {0};
+    if (!parse(invocation, &options, error))
+        return false;
+    g_autoptr(Build) build = read_build(invocation, &options, error);
     g_autoptr(Cache) cache = build ? cache_open(error) : NULL;
     g_autoptr(Plan) plan = cache ? plan_make(cache, invocation->settings, build, error) : NULL;
-    if (!plan)
+    if (!plan || (options.input_list && !input_list_write(plan, build, options.input_list, error)))
         return false;
     g_autoptr(Package) package = NULL;
     if (should_write && !(package = package_write(plan, build->out, error)))

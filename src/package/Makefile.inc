@@ -5,6 +5,8 @@ libjarferry_a_SOURCES += \
 	src/package/describe.h \
 	src/package/fragment.c \
 	src/package/fragment.h \
+	src/package/input_list.c \
+	src/package/input_list.h \
 	src/package/journal.c \
 	src/package/journal.h \
 	src/package/output.c \
