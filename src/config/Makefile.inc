@@ -9,5 +9,7 @@ libjarferry_a_SOURCES += \
 	src/config/ini.h \
 	src/config/keys.c \
 	src/config/keys.h \
+	src/config/maven_call.c \
+	src/config/maven_call.h \
 	src/config/settings.c \
 	src/config/settings.h

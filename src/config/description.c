@@ -4,10 +4,6 @@
 
 #include <jansson.h>
 
-enum {
-    DESCRIPTION_FORMAT = 1
-};
-
 static BuildEntry *read_entry(json_t *object, const char *folder, GError **error)
 {
     const char *path = NULL;

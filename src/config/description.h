@@ -9,5 +9,9 @@
 
 #include "config/build.h"
 
+enum {
+    DESCRIPTION_FORMAT = 1
+};
+
 /* Relative paths in the file are taken from the file's folder. */
 Build *description_read(const char *path, GError **error);
