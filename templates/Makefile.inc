@@ -7,3 +7,6 @@ EXTRA_DIST += templates/embed $(EMBEDDED)
 
 templates.h: templates/embed $(EMBEDDED) Makefile
 	$(AM_V_GEN)(cd $(top_srcdir) && $(SHELL) templates/embed $(EMBEDDED)) >$@.new && mv $@.new $@
+
+dist_pkgdata_DATA = templates/jarferry.ini templates/jarferry.mk templates/maven-profile.xml
+EMBEDDED += $(dist_pkgdata_DATA) gradle-shim/load.gradle $(dist_gradlesrc_DATA)

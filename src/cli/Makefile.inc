@@ -1,5 +1,7 @@
 jarferry_SOURCES += \
 	src/cli/cmd_bundle.c \
+	src/cli/cmd_init.c \
+	src/cli/cmd_maven.c \
 	src/cli/cmd_pack.c \
 	src/cli/cmd_verify.c \
 	src/cli/command.c \

@@ -8,7 +8,7 @@ typedef struct Invocation Invocation;
 typedef struct {
     const char *name;
     const char *arguments; /* for its usage line */
-    const char *summary;
+    const char *summary; /* NULL for one that only a shim runs */
     /* On false, main prints the error and exits with its code. */
     bool (*run)(Invocation *invocation, GError **error);
 } Command;
@@ -37,3 +37,5 @@ bool cmd_pack(Invocation *invocation, GError **error);
 bool cmd_check(Invocation *invocation, GError **error);
 bool cmd_verify(Invocation *invocation, GError **error);
 bool cmd_bundle(Invocation *invocation, GError **error);
+bool cmd_init(Invocation *invocation, GError **error);
+bool cmd_maven(Invocation *invocation, GError **error);

@@ -13,6 +13,8 @@ static const Command commands[] = {
     {"check", PACK_ARGUMENTS, "Tell what would break on the cluster; write nothing.", cmd_check},
     {"verify", "DIR|ZIP", "Check an output folder, or any spark.yarn.archive zip.", cmd_verify},
     {"bundle", "DIR", "Write an output folder as one reproducible tarball.", cmd_bundle},
+    {"init", "[FOLDER...]", "Add jarferry to the Gradle or Maven build in this folder.", cmd_init},
+    {"maven", "FILE", NULL, cmd_maven},
 };
 
 static char *overview(void)
@@ -20,7 +22,8 @@ static char *overview(void)
     GString *text = g_string_new("jarferry packages a Spark job without a fat jar.\n\n"
                                  "Usage: jarferry COMMAND [OPTION...]\n\n");
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        g_string_append_printf(text, "  %-8s %s\n", commands[i].name, commands[i].summary);
+        if (commands[i].summary)
+            g_string_append_printf(text, "  %-8s %s\n", commands[i].name, commands[i].summary);
     g_string_append(text, "\nSee 'jarferry COMMAND --help', 'jarferry --version' and "
                           "'man jarferry'.\n");
     return g_string_free(text, FALSE);

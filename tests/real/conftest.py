@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pytest
 
 from support import cluster as mini_cluster
+from support import gradle as real_gradle
 from support.spark import SPARKS, Spark
 
 
@@ -19,6 +20,23 @@ def cluster() -> Iterator[mini_cluster.Cluster]:
 def spark(request: pytest.FixtureRequest) -> Spark:
     """Runs a test once for each Spark."""
     return request.param
+
+
+@pytest.fixture(scope="session")
+def gradle() -> Iterator[real_gradle.Gradle]:
+    """The newest Gradle, whose daemon serves the whole run."""
+    with real_gradle.running("gradle9") as started:
+        yield started
+
+
+@pytest.fixture(scope="module", params=["gradle7", "gradle8", "gradle9"])
+def any_gradle(request: pytest.FixtureRequest, gradle) -> Iterator[real_gradle.Gradle]:
+    """Runs a test once for each Gradle."""
+    if request.param == gradle.name:
+        yield gradle
+    else:
+        with real_gradle.running(request.param) as started:
+            yield started
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -3,19 +3,27 @@
 import hashlib
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from support import tools
 
+MVN = ["mvn", "--batch-mode", "--no-transfer-progress"]
 DEPENDENCY_PLUGIN = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1"
 
 
 def run(project: Path, *arguments: str) -> subprocess.CompletedProcess[str]:
     """Runs mvn in a project's folder, and raises if it fails."""
     environment = tools.java_environment(MAVEN_OPTS=" ".join(tools.QUICK_JVM))
-    command = ["mvn", "--batch-mode", "--no-transfer-progress", *arguments]
-    return tools.run(*command, cwd=project, env=environment)
+    return tools.run(*MVN, *arguments, cwd=project, env=environment)
+
+
+def build(project: Path, *arguments: str, env: Mapping[str, str]) -> str:
+    """Runs mvn in a test's own environment, where it may download, and returns its console."""
+    own = {"JAVA_HOME": str(tools.tool("jdk17")), "MAVEN_OPTS": " ".join(tools.QUICK_JVM)}
+    with tools.locked("maven"):
+        result = tools.run(*MVN, *arguments, cwd=project, env=dict(env) | own)
+    return result.stdout + result.stderr
 
 
 def dependencies_xml(coordinates: Sequence[str], exclude: Sequence[str] = ()) -> str:
