@@ -20,8 +20,12 @@ def app(tmp_path: Path) -> Path:
 def pack(jarferry, app, spark_home):
     """pack(DEPENDENCY..., options=[...]) packs `app` for `spark_home` into jarferry.out."""
 
-    def run(*class_path, options=(), **run_options):
+    def arguments(*class_path):
         listed = ["--class-path", ":".join(map(str, class_path))] if class_path else []
-        return jarferry("pack", app, "--spark-home", spark_home, *listed, *options, **run_options)
+        return [app, "--spark-home", spark_home, *listed]
 
+    def run(*class_path, options=(), **run_options):
+        return jarferry("pack", *arguments(*class_path), *options, **run_options)
+
+    run.arguments = arguments
     return run

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import time
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -55,6 +56,15 @@ class Jarferry:
 
     def json(self, *arguments: str | Path, **options: Any) -> Any:
         return json.loads(self(arguments[0], "--json", *arguments[1:], **options).stdout)
+
+    def strace(self, *options: str | Path) -> list[str | Path]:
+        """A prefix. LeakSanitizer cannot work under a tracer."""
+        no_leak_check = f"ASAN_OPTIONS={SANITIZERS['ASAN_OPTIONS']}:detect_leaks=0"
+        return ["strace", "-f", "-E", no_leak_check, *options]
+
+    def settle(self) -> None:
+        """The cache does not trust the time of a file that was written this very instant."""
+        time.sleep(0.05)
 
     def record(self, out: Path | None = None) -> Any:
         return json.loads(((out or self.out) / "jarferry.json").read_text())
