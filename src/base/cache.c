@@ -97,8 +97,7 @@ static bool move_in(Cache *cache, const char *scratch_path, const char *kind, co
         return true;
     g_autofree char *folder = g_path_get_dirname(path);
     unlink(folder); /* only succeeds on a stray file in the folder's place */
-    mkdir(folder, 0700);
-    return rename(scratch_path, path) == 0;
+    return (mkdir(folder, 0700) == 0 || errno == EEXIST) && rename(scratch_path, path) == 0;
 }
 
 bool cache_adopt(Cache *cache, const char *scratch_path, const char *kind, const Digest *key,

@@ -33,6 +33,15 @@ bool stamp_is_settled(const Stamp *stamp)
     return g_get_real_time() * 1000 - stamp->changed > tick;
 }
 
+void stamp_add_to(Hasher *hasher, const Stamp *stamp)
+{
+    hasher_add(hasher, stamp, sizeof *stamp);
+    if (!stamp_is_settled(stamp)) {
+        g_autofree char *unique = g_uuid_string_random();
+        hasher_add_text(hasher, unique);
+    }
+}
+
 bool stamp_confirm(const char *path, const Stamp *stamp, GError **error)
 {
     Stamp now;

@@ -2,7 +2,7 @@
  * no tool can set back, so a stamp also tells `cp -p`, `touch -r` and a rename apart. */
 #pragma once
 
-#include "base/error.h"
+#include "base/digest.h"
 
 typedef struct {
     guint64 inode;
@@ -22,3 +22,5 @@ bool stamp_is_settled(const Stamp *stamp);
 
 /* Call after reading an input: fails if the file is no longer the one that was stamped. */
 bool stamp_confirm(const char *path, const Stamp *stamp, GError **error);
+/* For a cache key. A stamp that could still hide a change makes one that no run will ask for. */
+void stamp_add_to(Hasher *hasher, const Stamp *stamp);

@@ -100,16 +100,12 @@ Jar *jar_from_folder(const Jar *model, const GPtrArray *names, GError **error)
     g_autofree Stamp *stamps = g_new0(Stamp, names->len + 1);
     Hasher *hasher = hasher_new();
     hasher_add_text(hasher, model->path);
-    bool is_settled = true;
     for (guint i = 0; i < names->len; i++) {
         g_autofree char *path = g_build_filename(model->path, names->pdata[i], NULL);
-        is_settled &= stamp_take(path, &stamps[i]) && stamp_is_settled(&stamps[i]);
+        stamp_take(path, &stamps[i]); /* a failure shows when the file is read */
         hasher_add_text(hasher, names->pdata[i]);
+        stamp_add_to(hasher, &stamps[i]);
     }
-    hasher_add(hasher, stamps, names->len * sizeof *stamps);
-    /* Stamps that could still hide a change get a key that no later run will ask for. */
-    g_autofree char *unique = is_settled ? NULL : g_uuid_string_random();
-    hasher_add_text(hasher, unique);
     Digest key = hasher_finish(hasher);
     return jar_derive(model, &key, add_folder, &(Folder){model->path, (GPtrArray *)names, stamps},
                       error);

@@ -1,12 +1,16 @@
-/* The fact kept for a jar is its digest followed by the coordinates that it states for itself. */
+/* The fact kept for a jar is its digest, its listing, then the coordinates that it states for
+ * itself. */
 #include "classpath/identify.h"
 
 #include "base/file.h"
+#include "base/limits.h"
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "classpath/index.h"
 
 #include <string.h>
+
+#define LARGEST_CHECKED_JAR MEBIBYTE
 
 typedef struct {
     Jar *jar;
@@ -46,28 +50,43 @@ static char *stated_coordinates(Jar *jar, const JarIndex *index)
                                              .version = (char *)properties_get(pom, "version")});
 }
 
+/* Inflating every jar would double a first pack. Of a larger one only what is used is checked. */
+static bool check_entries(Jar *jar, const JarIndex *index, GError **error)
+{
+    if (jar->scrutiny != SCRUTINY_ENTRIES || jar->stamp.size > LARGEST_CHECKED_JAR)
+        return true;
+    JarReader *reader = jar_reader(jar, error);
+    for (guint i = 0; reader && i < index->count; i++)
+        if (!jar_reader_check(reader, index->entries[i].position, error))
+            return false;
+    return reader != NULL;
+}
+
 static bool study(void *item, void *context G_GNUC_UNUSED, GError **error)
 {
     Stranger *stranger = item;
     Jar *jar = stranger->jar;
     stranger->is_settled = stamp_is_settled(&jar->stamp);
-    const JarIndex *index = NULL;
-    if (digest_of_file(jar->path, &jar->digest, error) && jar_reader(jar, error))
-        index = jar_index(jar, error);
-    if (index) {
+    bool is_open =
+        (jar->scrutiny == SCRUTINY_LISTING || digest_of_file(jar->path, &jar->digest, error)) &&
+        jar_reader(jar, error);
+    const JarIndex *index = is_open ? jar_index_afresh(jar, error) : NULL;
+    if (index && check_entries(jar, index, error)) {
         g_autofree char *coordinates = stated_coordinates(jar, index);
-        stranger->fact = g_strconcat(jar->digest.hex, coordinates, NULL);
+        stranger->fact = g_strconcat(jar->digest.hex, jar->listing.hex, coordinates, NULL);
     }
     jar_release(jar);
-    return index != NULL;
+    return stranger->fact != NULL;
 }
 
 static void learn(Jar *jar, const char *fact)
 {
-    g_strlcpy(jar->digest.hex, fact, sizeof jar->digest.hex);
-    if (!jar->coordinates.name && fact[DIGEST_LENGTH]) {
+    memcpy(jar->digest.hex, fact, DIGEST_LENGTH);
+    memcpy(jar->listing.hex, fact + DIGEST_LENGTH, DIGEST_LENGTH);
+    const char *coordinates = fact + 2 * (size_t)DIGEST_LENGTH;
+    if (!jar->coordinates.name && *coordinates) {
         coordinates_clear(&jar->coordinates);
-        jar->coordinates = coordinates_parse(fact + DIGEST_LENGTH);
+        jar->coordinates = coordinates_parse(coordinates);
     }
 }
 

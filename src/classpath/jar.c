@@ -44,24 +44,38 @@ JarReader *jar_reader(Jar *jar, GError **error)
     return jar->reader;
 }
 
+static const JarIndex *read_index(Jar *jar, Digest *listing, GError **error)
+{
+    bool was_open = jar->reader != NULL;
+    JarReader *reader = jar_reader(jar, error);
+    g_autoptr(GBytes) storage = reader ? jar_index_build(reader, jar->origin, error) : NULL;
+    if (!was_open)
+        g_clear_pointer(&jar->reader, jar_reader_close);
+    if (!storage)
+        return NULL;
+    gsize size;
+    const void *data = g_bytes_get_data(storage, &size);
+    if (listing)
+        *listing = digest_of_bytes(data, size);
+    if (listing && jar->scrutiny == SCRUTINY_LISTING)
+        jar->digest = *listing;
+    cache_put(jar->cache, KIND, &jar->digest, data, size);
+    g_clear_pointer(&jar->index, jar_index_free);
+    jar->index = jar_index_new(storage);
+    return jar->index;
+}
+
+const JarIndex *jar_index_afresh(Jar *jar, GError **error)
+{
+    return read_index(jar, &jar->listing, error);
+}
+
 const JarIndex *jar_index(Jar *jar, GError **error)
 {
     if (jar->index)
         return jar->index;
     g_autoptr(GBytes) storage = cache_get(jar->cache, KIND, &jar->digest);
-    if (!storage) {
-        bool was_open = jar->reader != NULL;
-        JarReader *reader = jar_reader(jar, error);
-        storage = reader ? jar_index_build(reader, jar->origin, error) : NULL;
-        if (!was_open)
-            g_clear_pointer(&jar->reader, jar_reader_close);
-        if (!storage)
-            return NULL;
-        cache_put(jar->cache, KIND, &jar->digest, g_bytes_get_data(storage, NULL),
-                  g_bytes_get_size(storage));
-    }
-    jar->index = jar_index_new(storage);
-    return jar->index;
+    return storage ? jar->index = jar_index_new(storage) : read_index(jar, NULL, error);
 }
 
 GBytes *jar_read(Jar *jar, const JarEntry *entry, GError **error)
@@ -113,6 +127,12 @@ const char *jar_matches(const Jar *jar, const GPtrArray *patterns)
         if (coordinates_match(&jar->coordinates, jar->file_name, patterns->pdata[i]))
             return patterns->pdata[i];
     return NULL;
+}
+
+bool jars_are_alike(const Jar *a, const Jar *b)
+{
+    return digest_equal(&a->digest, &b->digest) ||
+           (*a->listing.hex && digest_equal(&a->listing, &b->listing));
 }
 
 Digest jars_digest(const GPtrArray *jars)

@@ -27,13 +27,22 @@ typedef struct {
     GBytes *storage;
 } JarIndex;
 
+/* How much of a jar is read when it is first seen. */
+typedef enum {
+    SCRUTINY_BYTES,   /* its digest is the file's SHA-256 */
+    SCRUTINY_ENTRIES, /* likewise, and a small jar has each entry checked against its CRC */
+    SCRUTINY_LISTING, /* its digest is its listing: Spark's bytes are hashed once, in the archive */
+} Scrutiny;
+
 typedef struct {
     char *path;      /* the jar file; for a class folder or a rewritten jar, one in the cache */
     char *origin;    /* what the user named, for messages */
     char *file_name; /* such as guava-33.0.jar */
     Coordinates coordinates;
-    Digest digest;
+    Digest digest;  /* the key to all that is cached of it: see Scrutiny */
+    Digest listing; /* of its entries' names, sizes and CRCs; empty for a derived jar */
     Stamp stamp;
+    Scrutiny scrutiny;
     /* private */
     Cache *cache;
     JarIndex *index;
@@ -51,6 +60,9 @@ const JarIndex *jar_index(Jar *jar, GError **error);
 JarReader *jar_reader(Jar *jar, GError **error);
 void jar_release(Jar *jar);
 
+/* Reads the index from the file whatever the cache holds, and sets the listing. */
+const JarIndex *jar_index_afresh(Jar *jar, GError **error);
+
 /* An entry's content, followed by a NUL. */
 GBytes *jar_read(Jar *jar, const JarEntry *entry, GError **error);
 /* The same by name. NULL without an error if there is no such entry. */
@@ -62,5 +74,8 @@ Properties *jar_read_properties(Jar *jar, const char *name);
 
 /* The first of the patterns that selects the jar, or NULL. */
 const char *jar_matches(const Jar *jar, const GPtrArray *patterns);
+/* Whether they hold the same entries. Unlike their digests, this compares a job's jar with Spark's.
+ */
+bool jars_are_alike(const Jar *a, const Jar *b);
 /* Of the jars' digests, in order. */
 Digest jars_digest(const GPtrArray *jars);

@@ -47,6 +47,8 @@ static bool identify(Cache *cache, const Spark *spark, const char *purpose, GPtr
                      GError **error)
 {
     g_autoptr(KnownFiles) known = known_files_open(cache, purpose, spark->home);
+    for (guint i = 0; i < jars->len; i++)
+        ((Jar *)jars->pdata[i])->scrutiny = SCRUTINY_LISTING;
     if (!jars_identify(jars, known, error))
         return false;
     g_ptr_array_extend(spark->runtime, jars, NULL, NULL);

@@ -137,6 +137,11 @@ static void print_summary(const Plan *plan, const Package *package, const char *
     add_fates(plan, out);
     for (guint i = 0; i < plan->notes->len; i++)
         g_string_append_printf(out, "%s\n", (char *)plan->notes->pdata[i]);
+    if (package && package->rescued)
+        g_string_append_printf(out,
+                               "Your edits to " FRAGMENT_NAME
+                               " are kept in %s; put them under [conf] in jarferry.ini.\n",
+                               package->rescued);
     if (package)
         g_string_append_printf(out, "Submit with: jarferry submit %s --master yarn%s\n", place,
                                plan->main_class ? "" : " --class NAME");

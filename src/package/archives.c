@@ -19,7 +19,6 @@ static void clear_stored_member(void *member)
 static void archive_free(void *data)
 {
     Archive *archive = data;
-    g_free(archive->name);
     g_array_unref(archive->members);
     g_free(archive);
 }
@@ -27,6 +26,21 @@ static void archive_free(void *data)
 static int by_name(const void *a, const void *b)
 {
     return strcmp(((const Member *)a)->name, ((const Member *)b)->name);
+}
+
+/* A listing does not cover every byte, so there the file's stamp stands in for them. */
+static void add_identity(Hasher *hasher, const Jar *jar)
+{
+    hasher_add_text(hasher, jar->digest.hex);
+    if (jar->scrutiny == SCRUTINY_LISTING)
+        stamp_add_to(hasher, &jar->stamp);
+}
+
+char *archive_name(const Archive *archive, const Digest *content)
+{
+    g_autofree char *format = g_strdup_printf("jarferry archive %d", FORMAT_VERSION);
+    return g_strdup_printf("%s-%.*s.zip", archive->stem, DIGEST_NAME_LENGTH,
+                           digest_of_texts(format, content->hex, NULL).hex);
 }
 
 /* Empties `members`. They are sorted, so that the class path's order leaves the archive alone. YARN
@@ -38,21 +52,18 @@ static void add_archive(GPtrArray *archives, const char *stem, Role role, const 
         return;
     g_array_sort(members, by_name);
     Archive *archive = g_new(Archive, 1);
-    *archive = (Archive){NULL, role, link, g_array_new(FALSE, FALSE, sizeof(StoredMember))};
+    *archive = (Archive){stem, {{0}}, role, link, g_array_new(FALSE, FALSE, sizeof(StoredMember))};
     g_array_set_clear_func(archive->members, clear_stored_member);
 
     Hasher *hasher = hasher_new();
-    g_autofree char *format = g_strdup_printf("jarferry archive %d", FORMAT_VERSION);
-    hasher_add_text(hasher, format);
     for (guint i = 0; i < members->len; i++) {
         const Member *member = &g_array_index(members, Member, i);
         hasher_add_text(hasher, member->name);
-        hasher_add_text(hasher, member->jar->digest.hex);
+        add_identity(hasher, member->jar);
         StoredMember stored = {member->name, member->jar->path, member->jar->stamp};
         g_array_append_val(archive->members, stored);
     }
-    archive->name =
-        g_strdup_printf("%s-%.*s.zip", stem, DIGEST_NAME_LENGTH, hasher_finish(hasher).hex);
+    archive->recipe = hasher_finish(hasher);
     g_ptr_array_add(archives, archive);
     g_array_set_size(members, 0);
 }

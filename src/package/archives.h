@@ -5,7 +5,8 @@
 #include "plan/plan.h"
 
 typedef struct {
-    char *name; /* from the members' names and digests, so it is known before anything is read */
+    const char *stem;
+    Digest recipe; /* the same recipe gives the same bytes, so it is the key to their digest */
     Role role;
     const char *link;
     GArray *members; /* StoredMember */
@@ -13,3 +14,5 @@ typedef struct {
 
 /* An array of Archive, which borrows paths from the plan. */
 GPtrArray *archives_for(const Plan *plan);
+/* The file name of an archive whose bytes have this digest. */
+char *archive_name(const Archive *archive, const Digest *content);

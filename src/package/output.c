@@ -1,6 +1,7 @@
 #include "package/output.h"
 
 #include "base/known.h"
+#include "base/progress.h"
 #include "base/text.h"
 #include "package/journal.h"
 
@@ -14,6 +15,7 @@ struct Output {
     char *folder;
     char *staging;
     Fd lock;
+    bool is_new;
     Record *previous;
     GHashTable *previous_files; /* path -> RecordFile */
     KnownFiles *known;
@@ -28,7 +30,9 @@ static Fd lock_folder(const char *folder, int mode, ErrorCode code, GError **err
         error_set_errno(error, code, "%s: cannot open the output folder", folder);
         return -1;
     }
+    progress_begin("Waiting for another jarferry", 0);
     flock(lock, mode);
+    progress_begin("Reading the output", 0);
     if (!journal_is_pending(folder))
         return lock;
     flock(lock, LOCK_EX);
@@ -92,11 +96,13 @@ Output *output_open(const char *folder, Cache *cache, GError **error)
                     folder);
         return NULL;
     }
+    bool is_new = !g_file_test(folder, G_FILE_TEST_EXISTS);
     Fd lock = folder_create(folder, error) ? lock_folder(folder, LOCK_EX, ERROR_SYSTEM, error) : -1;
     if (lock < 0)
         return NULL;
     g_autoptr(Output) output = g_new0(Output, 1);
     output->lock = lock;
+    output->is_new = is_new;
     output->folder = g_strdup(folder);
     output->staging = g_build_filename(folder, JOURNAL_STAGING, NULL);
     output->known = known_files_open(cache, "output", folder);
@@ -110,6 +116,8 @@ void output_close(Output *output)
     if (!output)
         return;
     tree_remove(output->staging);
+    if (output->is_new)
+        rmdir(output->folder); /* succeeds only if nothing was committed */
     known_files_close(output->known);
     close(output->lock);
     g_clear_pointer(&output->previous_files, g_hash_table_unref);
@@ -121,7 +129,7 @@ void output_close(Output *output)
     g_free(output);
 }
 
-const RecordFile *output_previous(const Output *output, const char *path)
+static const RecordFile *previous_file(const Output *output, const char *path)
 {
     return g_hash_table_lookup(output->previous_files, path);
 }
@@ -151,6 +159,19 @@ char *output_staging_path(const Output *output, const char *path, GError **error
     return folder_create(parent, error) ? g_steal_pointer(&whole) : NULL;
 }
 
+bool output_rescue(Output *output, const char *path, char **copy, GError **error)
+{
+    const RecordFile *previous = previous_file(output, path);
+    g_autofree char *whole = g_build_filename(output->folder, path, NULL);
+    Digest found;
+    if (!previous || !digest_of_file(whole, &found, NULL) ||
+        digest_equal(&found, &previous->digest))
+        return true;
+    *copy = g_strdup_printf("%s.edited-%.8s", path, found.hex);
+    g_autofree char *staged = output_staging_path(output, *copy, error);
+    return staged && file_copy(whole, staged, error);
+}
+
 static bool may_replace(const Output *output, const char *path, GError **error)
 {
     g_autofree char *whole = g_build_filename(output->folder, path, NULL);
@@ -158,7 +179,7 @@ static bool may_replace(const Output *output, const char *path, GError **error)
     struct stat status;
     bool is_blocked = strchr(path, '/') && lstat(parent, &status) == 0 && !S_ISDIR(status.st_mode);
     bool is_foreign =
-        lstat(whole, &status) == 0 && (!output_previous(output, path) || S_ISDIR(status.st_mode));
+        lstat(whole, &status) == 0 && (!previous_file(output, path) || S_ISDIR(status.st_mode));
     return (!is_blocked && !is_foreign) ||
            fail(error, ERROR_INPUT,
                 "%s: jarferry did not write it and will not replace it; move it, or choose another "

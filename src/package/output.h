@@ -22,12 +22,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Output, output_close)
 /* Call first, for each file that the run reads: the commit fails rather than own one of them. The
  * stamp is borrowed. */
 void output_spare(Output *output, const Stamp *input);
-/* The previous record's entry for a path, or NULL. */
-const RecordFile *output_previous(const Output *output, const char *path);
 /* Whether the folder has this content at the path. Reads the file only if its stamp is new. */
 bool output_holds(Output *output, const char *path, const Digest *digest);
 
 /* Where to write a file's new content; its folder exists. Any thread may call this. */
 char *output_staging_path(const Output *output, const char *path, GError **error);
+/* If someone has edited a file of ours, stages a copy of it and sets *copy to that name. */
+bool output_rescue(Output *output, const char *path, char **copy, GError **error);
 /* staged lists the RecordFiles that were written to their staging paths. */
 bool output_commit(Output *output, const Record *record, const GPtrArray *staged, GError **error);

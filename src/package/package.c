@@ -9,7 +9,10 @@
 #include "package/thin_jar.h"
 #include "zip/stored.h"
 
+#include <stdio.h>
 #include <unistd.h>
+
+#define KIND_ARCHIVES "archives"
 
 /* One file to write: an archive, a copy of `source`, or else the thin jar. */
 typedef struct {
@@ -32,6 +35,7 @@ void package_free(Package *package)
         return;
     g_ptr_array_unref(package->written);
     record_free(package->record);
+    g_free(package->rescued);
     g_free(package);
 }
 
@@ -53,16 +57,25 @@ static RecordFile *want_copy(Writing *writing, const Jar *source, char *path, Ro
     return file;
 }
 
+static bool holds_archive(Writing *writing, const Archive *archive, RecordFile *file)
+{
+    g_autoptr(GVariant) known =
+        cache_get_value(writing->plan->cache, KIND_ARCHIVES, &archive->recipe, "(st)");
+    if (!known)
+        return false;
+    const char *digest;
+    g_variant_get(known, "(&st)", &digest, &file->size);
+    digest_parse(digest, &file->digest);
+    file->path = archive_name(archive, &file->digest);
+    return output_holds(writing->output, file->path, &file->digest);
+}
+
 static void want_archive(Writing *writing, const Archive *archive)
 {
-    RecordFile *file = record_add_file(writing->package->record, g_strdup(archive->name),
-                                       archive->role, archive->link);
-    const RecordFile *previous = output_previous(writing->output, file->path);
-    if (previous && output_holds(writing->output, file->path, &previous->digest)) {
-        file->size = previous->size;
-        file->digest = previous->digest;
+    RecordFile *file =
+        record_add_file(writing->package->record, NULL, archive->role, archive->link);
+    if (holds_archive(writing, archive, file))
         return;
-    }
     add_job(writing, (Job){.file = file, .archive = archive}, true);
     for (guint i = 0; i < archive->members->len; i++)
         writing->bytes_to_write += g_array_index(archive->members, StoredMember, i).stamp.size;
@@ -101,22 +114,39 @@ static void spare_inputs(Output *output, const Plan *plan)
         output_spare(output, &((PlanFile *)plan->files->pdata[i])->file->stamp);
 }
 
+/* Its name is known only once its bytes are. */
+static bool write_archive(const Writing *writing, const Archive *archive, RecordFile *file,
+                          GError **error)
+{
+    g_autofree char *draft = output_staging_path(writing->output, archive->recipe.hex, error);
+    if (!draft || !stored_zip_write(draft, archive->members, &file->digest, error))
+        return false;
+    file->size = tree_size(draft);
+    g_free(file->path);
+    file->path = archive_name(archive, &file->digest);
+    cache_put_value(writing->plan->cache, KIND_ARCHIVES, &archive->recipe,
+                    g_variant_new("(st)", file->digest.hex, file->size));
+    g_autofree char *path = output_staging_path(writing->output, file->path, error);
+    return path &&
+           (rename(draft, path) == 0 || fail_errno(error, ERROR_SYSTEM, "%s: cannot write", path));
+}
+
 static bool run_job(void *item, void *context, GError **error)
 {
     const Job *job = item;
     const Writing *writing = context;
+    if (job->archive)
+        return write_archive(writing, job->archive, job->file, error);
     g_autofree char *path = output_staging_path(writing->output, job->file->path, error);
     if (!path)
         return false;
     if (job->source)
         return file_copy(job->source->path, path, error) &&
                stamp_confirm(job->source->path, &job->source->stamp, error);
-    bool is_written = job->archive
-                          ? stored_zip_write(path, job->archive->members, &job->file->digest, error)
-                          : thin_jar_write(writing->plan, path, error) &&
-                                digest_of_file(path, &job->file->digest, error);
+    if (!thin_jar_write(writing->plan, path, error))
+        return false;
     job->file->size = tree_size(path);
-    return is_written;
+    return digest_of_file(path, &job->file->digest, error);
 }
 
 /* A file that came out as it already is keeps its place and its modification time. */
@@ -142,6 +172,8 @@ static bool write_fragment(Writing *writing, GError **error)
     if (output_holds(writing->output, file->path, &file->digest))
         return true;
     g_ptr_array_add(writing->package->written, file);
+    if (!output_rescue(writing->output, file->path, &writing->package->rescued, error))
+        return false;
     g_autofree char *path = output_staging_path(writing->output, file->path, error);
     return path && file_write(path, text->str, text->len, error);
 }
@@ -152,7 +184,7 @@ Package *package_write(const Plan *plan, const char *folder, GError **error)
     if (!output)
         return NULL;
     g_autoptr(Package) package = g_new(Package, 1);
-    *package = (Package){record_new(describe_plan(plan), plan->layout), g_ptr_array_new()};
+    *package = (Package){record_new(describe_plan(plan), plan->layout), g_ptr_array_new(), NULL};
     g_autoptr(GPtrArray) archives = archives_for(plan);
     g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func(g_free);
     Writing writing = {plan, output, package, jobs, 0};

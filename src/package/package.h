@@ -7,6 +7,7 @@
 typedef struct {
     Record *record;
     GPtrArray *written; /* the record's files that were not already there */
+    char *rescued;      /* the name of a copy of the fragment, if someone had edited it */
 } Package;
 
 Package *package_write(const Plan *plan, const char *folder, GError **error);

@@ -198,6 +198,7 @@ static bool add_entry(Gathering *gathering, const BuildEntry *entry, GError **er
     if (!is_archive && !starts_like_zip(path))
         return skip(gathering, g_steal_pointer(&jar), "not a jar");
 
+    jar->scrutiny = gathering->is_provided ? SCRUTINY_BYTES : SCRUTINY_ENTRIES;
     g_ptr_array_add(gathering->unidentified, jar);
     add_jar(gathering, g_steal_pointer(&jar),
             entry->is_module || is_build_output(path, gathering->application->path));

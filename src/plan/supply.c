@@ -104,11 +104,11 @@ static GVariant *judge_entries(Judge *judge, const JarIndex *index)
                                         has_others ? ", with others," : ""));
 }
 
-static GVariant *judge_jar(Judge *judge, Jar *jar, GHashTable *by_digest)
+static GVariant *judge_jar(Judge *judge, Jar *jar, GHashTable *by_listing)
 {
-    const Jar *twin = g_hash_table_lookup(by_digest, jar->digest.hex);
+    const Jar *twin = g_hash_table_lookup(by_listing, jar->listing.hex);
     if (twin)
-        return answer(true, g_strdup_printf("the same file as Spark's %s", twin->file_name));
+        return answer(true, g_strdup_printf("the same entries as Spark's %s", twin->file_name));
     const JarIndex *index = jar_index(jar, &judge->error);
     GVariant *value = index ? judge_entries(judge, index) : NULL;
     jar_release(jar);
@@ -124,16 +124,16 @@ GVariant *supply_judge(Cache *cache, Spark *spark, const GPtrArray *jars, bool u
     if (answers)
         return g_steal_pointer(&answers);
 
-    g_autoptr(GHashTable) by_digest = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) by_listing = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < spark->runtime->len; i++) {
         Jar *jar = spark->runtime->pdata[i];
-        g_hash_table_insert(by_digest, jar->digest.hex, jar);
+        g_hash_table_insert(by_listing, jar->listing.hex, jar);
     }
     Judge judge = {spark, user_first, NULL};
     GVariantBuilder builder;
     g_variant_builder_init(&builder, G_VARIANT_TYPE("a(bs)"));
     for (guint i = 0; i < jars->len && !judge.error; i++) {
-        GVariant *value = judge_jar(&judge, jars->pdata[i], by_digest);
+        GVariant *value = judge_jar(&judge, jars->pdata[i], by_listing);
         if (value)
             g_variant_builder_add_value(&builder, value);
     }

@@ -1,5 +1,6 @@
 """Times whole processes side by side."""
 
+import mmap
 import os
 import shutil
 import statistics
@@ -16,6 +17,15 @@ from support import tools
 
 def _nothing() -> None:
     pass
+
+
+def _wake_free_memory() -> None:
+    """A virtual machine hands idle pages back to its host, and whichever side next writes a large
+    file would pay more for getting them back than for all its own work."""
+    flags = mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS
+    with mmap.mmap(-1, 1 << 30, flags) as region:
+        region.madvise(mmap.MADV_HUGEPAGE)
+        region[:: mmap.PAGESIZE] = bytes(len(region) // mmap.PAGESIZE)
 
 
 def remove(*paths: Path) -> None:
@@ -107,6 +117,7 @@ class Bench:
         environment = side.env or self.environment
         side.before()
         os.sync()
+        _wake_free_memory()
         with open(log, "a") as errors, open(side.stdout or log, "a") as output:
             errors.truncate(0)
             started = time.perf_counter()

@@ -64,7 +64,11 @@ def test_a_manifest_that_java_rejects(pack, refused, app):
 
 @pytest.mark.parametrize(
     ("home", "cause"),
-    [("nowhere", "no such folder"), ("spark/jars", "the folder above"), ("good.jar", "not a Spark")],
+    [
+        ("nowhere", "no such folder"),
+        ("spark/jars", "the folder above"),
+        ("good.jar", "not a Spark"),
+    ],
 )
 def test_a_wrong_spark_folder(pack, refused, home, cause):
     refused(pack(options=["--spark-home", home], expect=None), home, cause)

@@ -79,7 +79,9 @@ def make_its_folder_a_file(path, _):
         path.parent.touch()
 
 
-@pytest.mark.parametrize("damage", [cut_in_half, flip_a_byte, make_a_folder, make_its_folder_a_file])
+@pytest.mark.parametrize(
+    "damage", [cut_in_half, flip_a_byte, make_a_folder, make_its_folder_a_file]
+)
 def test_a_damaged_cache_is_rebuilt(jarferry, pack, tmp_path, damage):
     inputs = [jars.jar(tmp_path / "a.jar", {"a": "a"}), jars.folder(tmp_path / "core", {"c": "c"})]
     jarferry.settle()

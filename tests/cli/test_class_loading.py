@@ -68,7 +68,20 @@ def test_a_dependency_sees_the_application(pack, app, tmp_path, run_everywhere):
 
 
 def test_jars_of_any_name_load(pack, app, tmp_path, run_everywhere):
-    names = ["a b", "a%20b", "a#b", "a,b", "数据", "模型", "-rf", "A B", "x" * 240, "a;b", "$(id)", "."]
+    names = [
+        "a b",
+        "a%20b",
+        "a#b",
+        "a,b",
+        "数据",
+        "模型",
+        "-rf",
+        "A B",
+        "x" * 240,
+        "a;b",
+        "$(id)",
+        ".",
+    ]
     paths = [tmp_path / "my jars #1, 100% 库" / f"{name}.jar" for name in names]
     paths += [tmp_path / group / "util-1.0.jar" for group in ("one", "two")]
     paths += [tmp_path / "n-1.jar", tmp_path / "n-1-linux-x86_64.jar", tmp_path / "app-1.0.JAR"]
@@ -114,7 +127,10 @@ def with_data_descriptors(path):
             self.write, self.flush = file.write, file.flush
 
     entries = jars.read(path)
-    with open(path, "wb") as file, zipfile.ZipFile(Pipe(file), "w", zipfile.ZIP_DEFLATED) as archive:
+    with (
+        open(path, "wb") as file,
+        zipfile.ZipFile(Pipe(file), "w", zipfile.ZIP_DEFLATED) as archive,
+    ):
         for name, data in entries.items():
             archive.writestr(name, data)
 
@@ -135,11 +151,14 @@ def with_alignment_padding(path):
             archive.writestr(entry, data)
 
 
-def with_a_wrong_entry_count(path):
-    """Old tools let the 16-bit count overflow, so Java counts for itself."""
-    data = bytearray(path.read_bytes())
-    data[-14:-10] = struct.pack("<HH", 1, 1)
-    path.write_bytes(data)
+def with_an_overflowed_entry_count(path):
+    """Tools from before zip64 let the 16-bit count wrap, so Java counts for itself."""
+    with_zip64(path)
+    data = path.read_bytes()
+    end = data.rindex(b"PK\6\6")
+    count, size, offset = struct.unpack_from("<QQQ", data, end + 32)
+    record = struct.pack("<4s4xHHII2x", b"PK\5\6", count % 65536, count % 65536, size, offset)
+    path.write_bytes(data[:end] + record)
 
 
 @pytest.mark.filterwarnings("ignore:Duplicate name")
@@ -153,7 +172,7 @@ def with_a_wrong_entry_count(path):
         with_data_descriptors,
         with_zip64,
         with_alignment_padding,
-        with_a_wrong_entry_count,
+        with_an_overflowed_entry_count,
     ],
 )
 def test_any_jar_that_java_loads_is_read_as_java_reads_it(

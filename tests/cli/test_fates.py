@@ -41,7 +41,9 @@ def test_the_outputs_and_their_record(jarferry, pack, spark_home, tmp_path):
     assert (record["spark"]["version"], record["spark"]["scala"]) == ("3.5.5", "2.12.18")
     assert all(jar["reason"] for jar in record["jars"])
 
-    assert jars.read(archive) == snapshot(spark_home / "jars") | {"lib/a-1.jar": released.read_bytes()}
+    assert jars.read(archive) == snapshot(spark_home / "jars") | {
+        "lib/a-1.jar": released.read_bytes()
+    }
     assert list(jars.read(modules)) == ["b-2-SNAPSHOT.jar"]
     with zipfile.ZipFile(archive) as opened:
         assert {entry.compress_type for entry in opened.infolist()} == {zipfile.ZIP_STORED}

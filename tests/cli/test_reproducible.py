@@ -52,7 +52,7 @@ def test_the_archives_name_and_bytes_are_pinned(jarferry, app, tmp_path):
     jarferry("pack", app, "--class-path", library, "--spark-home", folder.parent)
 
     (archive,) = jarferry.out.glob("spark-libs-*.zip")
-    assert archive.name == "PINNED_NAME"
+    assert archive.name == "spark-libs-b3c9877460dd835d.zip"
     assert hashlib.sha256(archive.read_bytes()).hexdigest() == (
-        "PINNED_SHA"
+        "87649a517aafcbed415d948ce47ebe6f87c89c74f2abc0e00593981640d457b2"
     )

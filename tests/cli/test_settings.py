@@ -110,7 +110,16 @@ def test_a_profile_then_the_command_line_override(pack, fragment, tmp_path):
 
 
 def test_the_fragment_is_right_as_java_properties(jarferry, pack, fragment):
-    values = ["C:\\temp\\", "a\nspark.master evil", "a\rb", "=:x", "数据 é", "#x", "\\u0041", "a\tb"]
+    values = [
+        "C:\\temp\\",
+        "a\nspark.master evil",
+        "a\rb",
+        "=:x",
+        "数据 é",
+        "#x",
+        "\\u0041",
+        "a\tb",
+    ]
     conf = {f"spark.test.{number}": value for number, value in enumerate(values)}
     pack(options=[f"--set=conf.{key}={value}" for key, value in conf.items()])
     (archive,) = jarferry.out.glob("spark-libs-*.zip")

@@ -9,7 +9,10 @@ from support import jars
 
 
 def test_the_summary(pack, spark_home, tmp_path):
-    inputs = [jars.jar(tmp_path / "a-1.jar", {"a": "a"}), spark_home / "jars/scala-library-2.12.18.jar"]
+    inputs = [
+        jars.jar(tmp_path / "a-1.jar", {"a": "a"}),
+        spark_home / "jars/scala-library-2.12.18.jar",
+    ]
     first, second = pack(*inputs).stdout, pack(*inputs).stdout
 
     assert first.startswith("Packed app-1.0.jar for Spark 3.5.5 (Scala 2.12) into out in ")

@@ -79,7 +79,7 @@ def test_title_and_version_come_from_the_jars_coordinates(jarferry, pack, app):
 
 
 def test_no_value_adds_a_line_to_the_manifest(jarferry, pack, app):
-    show = "System.out.write(App.class.getPackage().getImplementationVersion().getBytes(\"UTF-8\"));"
+    show = 'System.out.write(App.class.getPackage().getImplementationVersion().getBytes("UTF-8"));'
     jars.jar(app, jars.main_class(body=show + "System.out.flush();"))
     version = "版本é" * 60
     title = "application.title=x\r\nClass-Path: other.jar\nMain-Class: no.Such"
@@ -106,7 +106,7 @@ def test_an_index_list_does_not_hide_the_class_path(jarferry, pack, app, tmp_pat
 
 def test_a_signed_dependency_verifies_and_a_signed_application_runs(jarferry, pack, app, tmp_path):
     library = jars.classes("package safe; public class Vault {}")
-    body = "System.out.print(safe.Vault.class.getSigners().length + \" \" + App.class.getSigners());"
+    body = 'System.out.print(safe.Vault.class.getSigners().length + " " + App.class.getSigners());'
     jars.jar(app, jars.main_class(body=body, against=library))
     signed = jars.jar(tmp_path / "vault.jar", library)
     store = ["-keystore", tmp_path / "keys", "-storepass", "throwaway"]
