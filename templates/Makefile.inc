@@ -1,5 +1,6 @@
 # The files in EMBEDDED reach the binary through templates.h.
 EMBEDDED =
+EMBEDDED += templates/fragment.conf
 
 BUILT_SOURCES += templates.h
 CLEANFILES += templates.h

@@ -44,18 +44,16 @@ static void append_tail(Invocation *invocation, char **tail)
     invocation->arguments[count] = NULL;
 }
 
-bool invocation_parse(Invocation *invocation, const GOptionEntry *options, int least, int most,
-                      GError **error)
+bool invocation_parse_options(Invocation *invocation, const GOptionEntry *options, int least,
+                              int most, GError **error)
 {
-    g_autofree char *config = NULL;
-    g_autofree char *profile = NULL;
-    g_auto(GStrv) overrides = NULL;
+    SettingsSource *source = &invocation->source;
     const GOptionEntry common[] = {
-        {"config", 0, 0, G_OPTION_ARG_FILENAME, &config, "The settings (default: ./jarferry.ini)",
-         "FILE"},
-        {"profile", 0, 0, G_OPTION_ARG_FILENAME, &profile, "Also apply the [SECTION NAME] sections",
-         "NAME"},
-        {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &overrides, "Override one setting",
+        {"config", 0, 0, G_OPTION_ARG_FILENAME, &source->config,
+         "The settings (default: ./jarferry.ini)", "FILE"},
+        {"profile", 0, 0, G_OPTION_ARG_FILENAME, &source->profile,
+         "Also apply the [SECTION NAME] sections", "NAME"},
+        {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &source->overrides, "Override one setting",
          "SECTION.KEY=VALUE"},
         {"json", 0, 0, G_OPTION_ARG_NONE, &invocation->json, "Print the result as JSON", NULL},
         {"quiet", 0, 0, G_OPTION_ARG_NONE, &invocation->quiet, "Print only what went wrong", NULL},
@@ -82,6 +80,15 @@ bool invocation_parse(Invocation *invocation, const GOptionEntry *options, int l
 
     if (!invocation->quiet)
         console_show_progress();
-    invocation->settings = settings_load(config, profile, overrides, error);
+    return true;
+}
+
+bool invocation_parse(Invocation *invocation, const GOptionEntry *options, int least, int most,
+                      GError **error)
+{
+    const SettingsSource *source = &invocation->source;
+    if (invocation_parse_options(invocation, options, least, most, error))
+        invocation->settings =
+            settings_load(source->config, source->profile, source->overrides, error);
     return invocation->settings != NULL;
 }

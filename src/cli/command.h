@@ -17,6 +17,7 @@ struct Invocation {
     const Command *command;
     GStrv
         arguments; /* those after the command's name; parsing leaves the ones that are no options */
+    SettingsSource source;
     Settings *settings;
     gboolean json;
     gboolean quiet;
@@ -32,6 +33,9 @@ enum {
  * Options that take text should be G_OPTION_ARG_FILENAME, which leaves the bytes alone. */
 bool invocation_parse(Invocation *invocation, const GOptionEntry *options, int least, int most,
                       GError **error);
+/* The same, but leaves the settings to the command. */
+bool invocation_parse_options(Invocation *invocation, const GOptionEntry *options, int least,
+                              int most, GError **error);
 
 bool cmd_pack(Invocation *invocation, GError **error);
 bool cmd_check(Invocation *invocation, GError **error);

@@ -60,6 +60,9 @@ static int run_command(const char *name, char **arguments)
     }
     console_end_progress();
     settings_free(invocation.settings);
+    g_free(invocation.source.config);
+    g_free(invocation.source.profile);
+    g_strfreev(invocation.source.overrides);
     g_strfreev(invocation.arguments);
     return invocation.exit_code;
 }

@@ -12,4 +12,8 @@ libjarferry_a_SOURCES += \
 	src/config/maven_call.c \
 	src/config/maven_call.h \
 	src/config/settings.c \
-	src/config/settings.h
+	src/config/settings.h \
+	src/config/spark_conf.c \
+	src/config/spark_conf.h \
+	src/config/store_url.c \
+	src/config/store_url.h

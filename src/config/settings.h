@@ -51,6 +51,13 @@ typedef struct {
     Properties *conf;     /* [conf] */
 } Settings;
 
+/* --config, --profile and --set, as typed; each may be NULL. */
+typedef struct {
+    char *config;
+    char *profile;
+    GStrv overrides;
+} SettingsSource;
+
 /* With a NULL path, ./jarferry.ini is read if there is one. Overrides are SECTION.KEY=VALUE and
  * may be NULL. */
 Settings *settings_load(const char *path, const char *profile, char *const *overrides,

@@ -9,6 +9,8 @@ libjarferry_a_SOURCES += \
 	src/package/input_list.h \
 	src/package/journal.c \
 	src/package/journal.h \
+	src/package/needs.c \
+	src/package/needs.h \
 	src/package/output.c \
 	src/package/output.h \
 	src/package/package.c \

@@ -86,7 +86,7 @@ static void add_folder(GArray *members, const Plan *plan, const char *folder, bo
 {
     for (guint i = 0; i < plan->items->len; i++) {
         const PlanItem *item = plan->items->pdata[i];
-        if (!item->name || !g_str_equal(describe_item_folder(item), folder))
+        if (!item->name || !g_str_equal(plan_item_folder(item), folder))
             continue;
         bool is_below_root = is_beside_spark && item->fate != FATE_STARTUP;
         Member member = {is_below_root ? describe_item_path(item) : g_strdup(item->name),

@@ -3,16 +3,9 @@
 #include "package/record.h"
 #include "plan/review.h"
 
-const char *describe_item_folder(const PlanItem *item)
-{
-    if (item->fate == FATE_NATIVE)
-        return "native";
-    return item->changes_often ? "modules" : "lib";
-}
-
 char *describe_item_path(const PlanItem *item)
 {
-    return item->name ? g_strconcat(describe_item_folder(item), "/", item->name, NULL) : NULL;
+    return item->name ? g_strconcat(plan_item_folder(item), "/", item->name, NULL) : NULL;
 }
 
 /* A file name need not be UTF-8, but JSON must. */
@@ -43,6 +36,19 @@ static json_t *describe_spark(const Spark *spark)
                      "digest", spark->digest.hex);
 }
 
+/* The token's and the certificates' files belong to one machine, and stay out. */
+static json_t *describe_store(const Settings *settings)
+{
+    if (!settings->publish_url)
+        return NULL;
+    json_t *addresses = json_array();
+    for (guint i = 0; i < settings->webhdfs->len; i++)
+        json_array_append_new(addresses, json_string(settings->webhdfs->pdata[i]));
+    return json_pack("{ss so ss ss* ss*}", "url", settings->publish_url, "webhdfs", addresses,
+                     "visibility", settings->is_public ? "public" : "private", "auth",
+                     settings->publish_auth, "user", settings->publish_user);
+}
+
 json_t *describe_plan(const Plan *plan)
 {
     json_t *jars = json_array();
@@ -51,8 +57,8 @@ json_t *describe_plan(const Plan *plan)
     json_t *application =
         json_pack("{ss ss* ss* ss*}", "jar", plan->application.name, "main_class", plan->main_class,
                   "title", plan->title, "version", plan->version);
-    return json_pack("{si so* ss so so so}", "format", FORMAT_VERSION, "profile",
+    return json_pack("{si so* ss so so so* so}", "format", FORMAT_VERSION, "profile",
                      text_or_nothing(plan->settings->profile), "layout", layout_names[plan->layout],
-                     "application", application, "spark", describe_spark(plan->spark), "jars",
-                     jars);
+                     "application", application, "spark", describe_spark(plan->spark), "publish",
+                     describe_store(plan->settings), "jars", jars);
 }

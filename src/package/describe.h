@@ -9,5 +9,3 @@
 json_t *describe_plan(const Plan *plan);
 /* The place of a shipped item in the output folder, such as lib/a.jar. */
 char *describe_item_path(const PlanItem *item);
-/* lib, modules or native. */
-const char *describe_item_folder(const PlanItem *item);

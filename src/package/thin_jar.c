@@ -12,7 +12,7 @@ static char *class_path(const Plan *plan)
         const PlanItem *item = plan->items->pdata[i];
         if (!plan_item_ships(item))
             continue;
-        g_string_append_printf(text, "%s%s/%s", text->len ? " " : "", describe_item_folder(item),
+        g_string_append_printf(text, "%s%s/%s", text->len ? " " : "", plan_item_folder(item),
                                item->name);
         if (plan->layout == LAYOUT_JARS)
             g_string_append_printf(text, " %s", item->name);

@@ -6,6 +6,7 @@ libjarferry_a_SOURCES += \
 	src/plan/isolation.h \
 	src/plan/item.c \
 	src/plan/layout.c \
+	src/plan/layout.h \
 	src/plan/names.c \
 	src/plan/plan.c \
 	src/plan/plan.h \

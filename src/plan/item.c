@@ -51,3 +51,10 @@ Jar *plan_item_content(const PlanItem *item)
         return item->trimmed;
     return item->rewritten ? item->rewritten : item->jar;
 }
+
+const char *plan_item_folder(const PlanItem *item)
+{
+    if (item->fate == FATE_NATIVE)
+        return "native";
+    return item->changes_often ? "modules" : "lib";
+}

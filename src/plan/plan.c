@@ -1,6 +1,7 @@
 #include "plan/plan.h"
 
 #include "base/text.h"
+#include "config/spark_conf.h"
 #include "plan/review.h"
 #include "plan/steps.h"
 
@@ -43,12 +44,6 @@ void plan_free(Plan *plan)
     g_free(plan);
 }
 
-static bool is_true(const Properties *conf, const char *key)
-{
-    const char *value = properties_get(conf, key);
-    return value && g_ascii_strcasecmp(value, "true") == 0;
-}
-
 static bool meet_cluster(Plan *plan, const Build *build, GError **error)
 {
     g_autofree char *location = spark_locate(build->spark_home, plan->settings);
@@ -57,12 +52,9 @@ static bool meet_cluster(Plan *plan, const Build *build, GError **error)
     plan->spark_conf = spark_site_defaults(plan->spark, error);
     if (!plan->spark_conf)
         return false;
-    const Properties *own = plan->settings->conf;
-    for (guint i = 0; i < own->keys->len; i++)
-        properties_set(plan->spark_conf, own->keys->pdata[i],
-                       properties_get(own, own->keys->pdata[i]));
-    plan->user_first = is_true(plan->spark_conf, "spark.driver.userClassPathFirst") ||
-                       is_true(plan->spark_conf, "spark.executor.userClassPathFirst");
+    spark_conf_overrule_all(plan->spark_conf, plan->settings->conf);
+    plan->user_first = spark_conf_is_true(plan->spark_conf, "spark.driver.userClassPathFirst") ||
+                       spark_conf_is_true(plan->spark_conf, "spark.executor.userClassPathFirst");
     return true;
 }
 
@@ -81,6 +73,7 @@ Plan *plan_make(Cache *cache, const Settings *settings, const Build *build, GErr
                    plan_gather(plan, build, known, error) &&
                    plan_gather_files(plan, known, error) &&
                    plan_study_application(plan, build, error) && plan_decide_fates(plan, error) &&
-                   plan_place_startup_jars(plan, error) && plan_give_names(plan, error);
+                   plan_place_startup_jars(plan, error) && plan_give_names(plan, error) &&
+                   plan_check_links(plan, error);
     return is_made ? g_steal_pointer(&plan) : NULL;
 }

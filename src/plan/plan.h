@@ -73,3 +73,5 @@ bool plan_item_ships(const PlanItem *item);
 bool plan_item_is_jar(const PlanItem *item);
 /* The jar whose bytes ship. */
 Jar *plan_item_content(const PlanItem *item);
+/* Where it ships: lib, modules or native. */
+const char *plan_item_folder(const PlanItem *item);

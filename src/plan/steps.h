@@ -18,3 +18,5 @@ bool plan_decide_fates(Plan *plan, GError **error);
 bool plan_place_startup_jars(Plan *plan, GError **error);
 /* names.c */
 bool plan_give_names(Plan *plan, GError **error);
+/* layout.c again */
+bool plan_check_links(Plan *plan, GError **error);
