@@ -120,9 +120,7 @@ bool jar_copy_entries(JarWriter *writer, Jar *jar, JarEntryFilter is_unwanted, v
         JarReaderEntry entry;
         if (!jar_reader_entry(reader, position, &entry, error))
             return false;
-        const JarEntry *seen = jar_index_find(index, entry.name);
-        bool is_visible = seen ? seen->position == position : *entry.name != '\0';
-        if (is_visible && !is_unwanted(entry.name, context) &&
+        if (jar_index_shows(index, entry.name, position) && !is_unwanted(entry.name, context) &&
             !jar_writer_copy(writer, entry.name, reader, position, error))
             return false;
     }

@@ -122,3 +122,9 @@ void jar_index_free(JarIndex *index)
     g_bytes_unref(index->storage);
     g_free(index);
 }
+
+bool jar_index_shows(const JarIndex *index, const char *name, guint position)
+{
+    const JarEntry *seen = jar_index_find(index, name);
+    return seen ? seen->position == position : *name != '\0';
+}
