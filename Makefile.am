@@ -37,6 +37,7 @@ include templates/Makefile.inc
 include docs/Makefile.inc
 include tests/Makefile.inc
 include tests/fuzz/Makefile.inc
+include release.am
 
 # Cached results are valid only for the code that made them.
 source_checksum.h: $(libjarferry_a_SOURCES)

@@ -53,6 +53,7 @@ def build(spark: Spark) -> Example:
                     copy,
                     f"-Dspark.version={spark.version}",
                     f"-Dscala.binary.version={spark.scala}",
+                    "-Djarferry.skip",
                     "package",
                     "dependency:build-classpath",
                     "-DincludeScope=runtime",
