@@ -6,7 +6,7 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir)/src $(GLIB_CFLAGS) $(ZIP_CFLAGS) $(A
 AM_CFLAGS = -std=c11 -Wall -Wextra -Wshadow -Wformat=2 -Wmissing-prototypes -Wstrict-prototypes \
 	$(CHECKING_CFLAGS)
 LIBRARIES_USED = $(GLIB_LIBS) $(ZIP_LIBS) $(ARCHIVE_LIBS) $(INIH_LIBS) $(CRYPTO_LIBS) \
-	$(DEFLATE_LIBS) $(JANSSON_LIBS) $(CURL_LIBS)
+	$(DEFLATE_LIBS) $(JANSSON_LIBS)
 LDADD = libjarferry.a $(LIBRARIES_USED)
 ARFLAGS = cr
 

@@ -24,6 +24,9 @@ JARFERRY_NEED([JANSSON], [jansson >= 2.12], [libjansson-dev])
 JARFERRY_NEED([CURL], [libcurl >= 7.68], [libcurl4-openssl-dev])
 AS_IF([test -n "$missing"], [AC_MSG_ERROR([missing packages, by their Debian names:$missing])])
 
+dnl libcurl is loaded on demand, by src/deploy/http.c.
+AC_SEARCH_LIBS([dlopen], [dl])
+
 dnl Debian's inih lets a program raise the limit of 200 bytes a line.
 AC_CHECK_DECLS([ini_max_line], [], [], [[#include <ini.h>]])
 

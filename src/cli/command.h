@@ -41,5 +41,8 @@ bool cmd_pack(Invocation *invocation, GError **error);
 bool cmd_check(Invocation *invocation, GError **error);
 bool cmd_verify(Invocation *invocation, GError **error);
 bool cmd_bundle(Invocation *invocation, GError **error);
+bool cmd_publish(Invocation *invocation, GError **error);
+bool cmd_conf(Invocation *invocation, GError **error);
+bool cmd_submit(Invocation *invocation, GError **error);
 bool cmd_init(Invocation *invocation, GError **error);
 bool cmd_maven(Invocation *invocation, GError **error);

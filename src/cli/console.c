@@ -97,3 +97,22 @@ char *console_quote(const char *word)
     bool is_plain = *word && !word[strspn(word, PATH_SAFE_CHARACTERS "/:,=+@%")];
     return is_plain ? g_strdup(word) : g_shell_quote(word);
 }
+
+/* GLib puts a no-break space before the unit, which would upset columns and searches. */
+char *console_size(guint64 bytes)
+{
+    g_autofree char *text = g_format_size(bytes);
+    GString *plain = g_string_new(text);
+    g_string_replace(plain, "\xC2\xA0", " ", 0);
+    return g_string_free(plain, FALSE);
+}
+
+json_t *console_json_properties(const Properties *properties)
+{
+    json_t *values = json_object();
+    for (guint i = 0; i < properties->keys->len; i++) {
+        const char *key = properties->keys->pdata[i];
+        json_object_set_new(values, key, console_json_text(properties_get(properties, key)));
+    }
+    return values;
+}

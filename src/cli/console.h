@@ -2,7 +2,8 @@
  * '?' and never obeyed. */
 #pragma once
 
-#include <glib.h>
+#include "jvm/properties.h"
+
 #include <jansson.h>
 
 void console_print(const char *text);
@@ -12,6 +13,7 @@ void console_print_json(json_t *value);
 /* JSON for texts that need not be UTF-8, such as paths. */
 json_t *console_json_text(const char *text);
 json_t *console_json_texts(const GPtrArray *texts);
+json_t *console_json_properties(const Properties *properties);
 
 /* If standard error is a terminal, shows the current step there once a second has passed. Printing
  * ends it. */
@@ -20,3 +22,5 @@ void console_end_progress(void);
 
 /* A word for a shell, quoted only if it has to be. */
 char *console_quote(const char *word);
+/* Such as "1.2 MB". */
+char *console_size(guint64 bytes);

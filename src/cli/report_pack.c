@@ -39,15 +39,6 @@ static Tally tally_fate(const Plan *plan, Fate fate)
     return tally;
 }
 
-/* GLib puts a no-break space before the unit, which would upset columns and searches. */
-static char *format_size(guint64 bytes)
-{
-    g_autofree char *text = g_format_size(bytes);
-    GString *plain = g_string_new(text);
-    g_string_replace(plain, "\xC2\xA0", " ", 0);
-    return g_string_free(plain, FALSE);
-}
-
 static void add_fates(const Plan *plan, GString *out)
 {
     static const struct {
@@ -66,7 +57,7 @@ static void add_fates(const Plan *plan, GString *out)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
         g_auto(Tally) tally = tally_fate(plan, lines[i].fate);
-        g_autofree char *size = format_size(tally.size);
+        g_autofree char *size = console_size(tally.size);
         if (tally.count > 0)
             g_string_append_printf(out, "%-9s %u %s, %s: %s\n", lines[i].heading, tally.count,
                                    tally.count == 1 ? lines[i].one : lines[i].many, size,
@@ -105,7 +96,7 @@ static void add_files(const Plan *plan, const Package *package, GString *out)
         const char *what = purpose(plan, file);
         if (!what)
             continue;
-        g_autofree char *size = format_size(file->size);
+        g_autofree char *size = console_size(file->size);
         g_autofree char *line = g_strdup_printf(
             "  %-*s %10s  %-7s  %s", width, file->path, size,
             g_ptr_array_find(package->written, file, NULL) ? "written" : "reused", what);

@@ -104,7 +104,7 @@ static bool lists_jars(const Record *record, const Target *target)
 bool needs_lib_zip(const Record *record, const Target *target)
 {
     return (target->master == MASTER_STANDALONE || target->master == MASTER_KUBERNETES) &&
-           record->layout == LAYOUT_SINGLE && record_find(record, ROLE_LIB) &&
+           record_find(record, ROLE_YARN_ARCHIVE) &&
            !lists_jars(record, target);
 }
 

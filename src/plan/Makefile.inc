@@ -12,6 +12,7 @@ libjarferry_a_SOURCES += \
 	src/plan/plan.h \
 	src/plan/review.h \
 	src/plan/startup.c \
+	src/plan/startup.h \
 	src/plan/steps.h \
 	src/plan/supply.c \
 	src/plan/supply.h

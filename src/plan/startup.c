@@ -1,12 +1,18 @@
 /* Executors load some classes before they have a loader for the job's jars. The jar of such a class
  * goes on the system class path, and since that loader cannot see the job's, so does every jar that
  * it refers to. */
+#include "plan/startup.h"
+
 #include "classpath/derived.h"
 #include "classpath/index.h"
+#include "config/spark_conf.h"
 #include "jvm/classfile.h"
 #include "plan/steps.h"
 
+#include <string.h>
+
 #define KIND "startup"
+#define VERSIONS "META-INF/versions/"
 
 static const char *const early_keys[] = {
     "spark.shuffle.manager",
@@ -24,6 +30,19 @@ typedef struct {
     JarSet *set;
     GError *error;
 } Search;
+
+bool startup_is_fatal(const char *key, const char *version)
+{
+    /* From 4.0, executors fetch the job's jars before they create the shuffle manager. */
+    return g_str_equal(key, "spark.serializer") ||
+           (g_str_equal(key, "spark.shuffle.manager") && spark_version_is_before(version, 4, 0));
+}
+
+char *startup_entry_name(const char *class_name)
+{
+    g_autofree char *name = g_strdup(class_name);
+    return g_strconcat(g_strdelimit(name, ".", '/'), ".class", NULL);
+}
 
 static bool spark_has(Search *search, const char *entry_name)
 {
@@ -147,8 +166,7 @@ static void promote_by_conf(Search *search)
         const char *key = plan->spark_conf->keys->pdata[i];
         if (!is_early_key(key))
             continue;
-        g_autofree char *name = g_strdup(properties_get(plan->spark_conf, key));
-        g_autofree char *entry_name = g_strconcat(g_strdelimit(name, ".", '/'), ".class", NULL);
+        g_autofree char *entry_name = startup_entry_name(properties_get(plan->spark_conf, key));
         if (spark_has(search, entry_name) || search->error)
             continue;
         const JarIndex *own = jar_index(plan_item_content(&plan->application), &search->error);
@@ -169,6 +187,8 @@ static bool is_hidden(Search *search, const char *entry_name, const Jar *jar)
     if (!g_str_has_suffix(entry_name, ".class") ||
         g_str_has_suffix(entry_name, "module-info.class"))
         return false;
+    if (g_str_has_prefix(entry_name, VERSIONS) && strchr(entry_name + strlen(VERSIONS), '/'))
+        entry_name = strchr(entry_name + strlen(VERSIONS), '/') + 1;
     JarHit hit = {0};
     bool is_found = !search->error && jar_set_find(search->set, entry_name, &hit, &search->error);
     return (is_found && hit.jar != jar) || spark_has(search, entry_name);

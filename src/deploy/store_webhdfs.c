@@ -1,0 +1,135 @@
+/* A store on HDFS, reached over HTTP: no JVM has to start. */
+#include "base/parallel.h"
+#include "deploy/store.h"
+#include "deploy/webhdfs.h"
+
+typedef struct {
+    Store store;
+    const Release *release;
+    WebHdfs *hdfs;
+} Remote;
+
+static char *path_of(const Remote *remote, const char *name)
+{
+    return g_strconcat(remote->release->store->path, "/", name, NULL);
+}
+
+static bool try_look(void *data, void *context, bool *may_retry, GError **error)
+{
+    StoreItem *item = data;
+    Remote *remote = context;
+    g_autofree char *path = path_of(remote, item->name);
+    json_auto_t *answer =
+        webhdfs_call(remote->hdfs, "GET", path, "op=GETFILESTATUS", may_retry, error);
+    if (!answer)
+        return false;
+    item->is_present = !json_is_null(answer);
+    json_int_t length = 0;
+    const char *permission = "";
+    if (item->is_present && json_unpack(answer, "{s{sI ss}}", "FileStatus", "length", &length,
+                                        "permission", &permission) != 0)
+        return fail(error, ERROR_SYSTEM, "%s: the server's answer is not that of WebHDFS", path);
+    item->size = (guint64)length;
+    item->mode = (int)g_ascii_strtoll(permission, NULL, 8);
+    return true;
+}
+
+/* A broken connection leaves a closed, short file, hence the look at its length. */
+static bool send_checked(Remote *remote, const StoreItem *item, char *name, bool *may_retry,
+                         GError **error)
+{
+    g_auto(Fd) fd = file_open(item->source, error);
+    g_autofree char *path = path_of(remote, name);
+    Digest sent;
+    if (fd < 0 || !webhdfs_create(remote->hdfs, path, store_item_mode(item), fd, item->file->size,
+                                  &sent, may_retry, error))
+        return false;
+    if (!digest_equal(&sent, &item->file->digest))
+        return release_reject(remote->release, item->file, error);
+    StoreItem copy = {.name = name};
+    if (!try_look(&copy, remote, may_retry, error))
+        return false;
+    *may_retry = !copy.is_present || copy.size != item->file->size;
+    return !*may_retry || store_reject_length(item, copy.size, error);
+}
+
+/* The answer is false, and nothing changes, if the name is taken. */
+static bool place(Remote *remote, StoreItem *item, const char *from, bool *may_retry,
+                  GError **error)
+{
+    g_autofree char *path = path_of(remote, item->name);
+    g_autofree char *escaped = g_uri_escape_string(path, "/", FALSE);
+    g_autofree char *query = g_strconcat("op=RENAME&destination=", escaped, NULL);
+    json_auto_t *answer = webhdfs_call(remote->hdfs, "PUT", from, query, may_retry, error);
+    item->was_uploaded = json_is_true(json_object_get(answer, "boolean"));
+    if (!answer || !try_look(item, remote, may_retry, error))
+        return false;
+    *may_retry = !item->is_present;
+    return item->is_present || fail(error, ERROR_SYSTEM, "%s: HDFS would not rename to it", path);
+}
+
+static bool make_folder(Remote *remote, const StoreItem *item, bool *may_retry, GError **error)
+{
+    g_autofree char *path = path_of(remote, item->name);
+    g_autofree char *parent = g_path_get_dirname(path);
+    g_autofree char *query = g_strdup_printf("op=MKDIRS&permission=%o", STORE_FOLDER);
+    json_auto_t *answer = webhdfs_call(remote->hdfs, "PUT", parent, query, may_retry, error);
+    return answer != NULL;
+}
+
+static bool try_upload(void *data, void *context, bool *may_retry, GError **error)
+{
+    StoreItem *item = data;
+    Remote *remote = context;
+    /* An attempt whose last answer was lost may have succeeded, and so may another publisher. */
+    if (!try_look(item, remote, may_retry, error))
+        return false;
+    if (item->is_present)
+        return true;
+    if (!make_folder(remote, item, may_retry, error))
+        return false;
+    g_autofree char *name = store_temporary_name();
+    g_autofree char *temporary = path_of(remote, name);
+    bool is_placed = send_checked(remote, item, name, may_retry, error) &&
+                     place(remote, item, temporary, may_retry, error);
+    if (!item->was_uploaded)
+        json_decref(
+            webhdfs_call(remote->hdfs, "DELETE", temporary, "op=DELETE", &(bool){false}, NULL));
+    return is_placed;
+}
+
+static bool look_at(void *item, void *remote, GError **error)
+{
+    return webhdfs_retry(((Remote *)remote)->hdfs, try_look, item, remote, error);
+}
+
+static bool upload_one(void *item, void *remote, GError **error)
+{
+    return webhdfs_retry(((Remote *)remote)->hdfs, try_upload, item, remote, error);
+}
+
+static bool look(Store *store, GPtrArray *items, GError **error)
+{
+    return parallel_each(items, look_at, store, error);
+}
+
+static bool upload(Store *store, GPtrArray *items, GError **error)
+{
+    return parallel_each(items, upload_one, store, error);
+}
+
+static void remote_free(Store *store)
+{
+    webhdfs_free(((Remote *)store)->hdfs);
+    g_free(store);
+}
+
+Store *store_webhdfs_new(const Release *release, GError **error)
+{
+    WebHdfs *hdfs = webhdfs_new(release->settings, error);
+    if (!hdfs)
+        return NULL;
+    Remote *remote = g_new(Remote, 1);
+    *remote = (Remote){{look, upload, remote_free}, release, hdfs};
+    return &remote->store;
+}
