@@ -17,4 +17,5 @@ jarferry_SOURCES += \
 	src/cli/report_pack.h \
 	src/cli/report_publish.c \
 	src/cli/report_publish.h \
+	src/cli/report_verdict.c \
 	src/cli/report_verdict.h

@@ -4,6 +4,7 @@
 #include "cli/report_pack.h"
 #include "config/description.h"
 #include "package/input_list.h"
+#include "plan/review.h"
 
 #define DEFAULT_OUT "out"
 
@@ -106,7 +107,9 @@ static bool run(Invocation *invocation, bool should_write, GError **error)
     if (!plan || (options.input_list && !input_list_write(plan, build, options.input_list, error)))
         return false;
     g_autoptr(Package) package = NULL;
-    if (should_write && !(package = package_write(plan, build->out, error)))
+    if (!review_passed(plan))
+        invocation->exit_code = ERROR_VERDICT;
+    else if (should_write && !(package = package_write(plan, build->out, error)))
         return false;
     report_pack(invocation, plan, package, build->out, g_get_monotonic_time() - start);
     return true;

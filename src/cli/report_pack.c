@@ -133,6 +133,7 @@ static void print_summary(const Plan *plan, const Package *package, const char *
                                "Your edits to " FRAGMENT_NAME
                                " are kept in %s; put them under [conf] in jarferry.ini.\n",
                                package->rescued);
+    report_verdict(plan, out);
     if (package)
         g_string_append_printf(out, "Submit with: jarferry submit %s --master yarn%s\n", place,
                                plan->main_class ? "" : " --class NAME");
@@ -142,6 +143,7 @@ static void print_summary(const Plan *plan, const Package *package, const char *
 static void print_json(const Plan *plan, const Package *package, const char *folder)
 {
     json_t *json = package ? record_to_json(package->record) : describe_plan(plan);
+    review_add_findings(plan, json);
     json_object_set_new(json, "notes", console_json_texts(plan->notes));
     if (package) {
         json_t *written = json_array();
@@ -159,6 +161,6 @@ void report_pack(const Invocation *invocation, const Plan *plan, const Package *
 {
     if (invocation->json)
         print_json(plan, package, folder);
-    else if (!invocation->quiet)
+    else if (!invocation->quiet || !review_passed(plan))
         print_summary(plan, package, folder, microseconds);
 }

@@ -3,7 +3,7 @@
 
 #include "jvm/classfile.h"
 
-/* The instructions that name a constant. */
+/* The instructions that name a constant, and athrow. */
 enum {
     OP_LDC = 0x12,
     OP_LDC_W = 0x13,
@@ -19,6 +19,7 @@ enum {
     OP_INVOKEDYNAMIC = 0xba,
     OP_NEW = 0xbb,
     OP_ANEWARRAY = 0xbd,
+    OP_ATHROW = 0xbf,
     OP_CHECKCAST = 0xc0,
     OP_INSTANCEOF = 0xc1,
     OP_MULTIANEWARRAY = 0xc5,

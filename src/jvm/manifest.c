@@ -138,6 +138,25 @@ bool manifest_is_multi_release(const Manifest *manifest)
     return value && g_ascii_strcasecmp(value, "true") == 0;
 }
 
+static bool section_seals(const GPtrArray *section, bool otherwise)
+{
+    int i = find(section, "Sealed");
+    return i < 0 ? otherwise
+                 : g_ascii_strcasecmp(((Attribute *)section->pdata[i])->value->str, "true") == 0;
+}
+
+bool manifest_seals(const Manifest *manifest, GStrvBuilder *exceptions)
+{
+    bool seals = section_seals(manifest->sections->pdata[0], false);
+    for (guint s = 1; s < manifest->sections->len; s++) {
+        const GPtrArray *section = manifest->sections->pdata[s];
+        int name = find(section, "Name");
+        if (name >= 0 && section_seals(section, seals) != seals)
+            g_strv_builder_add(exceptions, ((Attribute *)section->pdata[name])->value->str);
+    }
+    return seals;
+}
+
 void manifest_remove_digests(Manifest *manifest)
 {
     guint kept = 1;

@@ -17,6 +17,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Manifest, manifest_free)
 const char *manifest_get(const Manifest *manifest, const char *name);
 void manifest_set(Manifest *manifest, const char *name, const char *value);
 bool manifest_is_multi_release(const Manifest *manifest);
+/* Whether the jar seals its packages. Adds to `exceptions` the folders whose sections differ. */
+bool manifest_seals(const Manifest *manifest, GStrvBuilder *exceptions);
 
 /* Drops the digests that a signature covers, and the sections that held nothing else. */
 void manifest_remove_digests(Manifest *manifest);

@@ -1,2 +1,35 @@
 libjarferry_a_SOURCES += \
-	src/linkage/verdict.h
+	src/linkage/classes.c \
+	src/linkage/entries.c \
+	src/linkage/fault.c \
+	src/linkage/fault.h \
+	src/linkage/findings.h \
+	src/linkage/graph.c \
+	src/linkage/graph.h \
+	src/linkage/hash.h \
+	src/linkage/jdk.c \
+	src/linkage/jdk.h \
+	src/linkage/outline.c \
+	src/linkage/outline.h \
+	src/linkage/outline_builder.h \
+	src/linkage/outline_uses.c \
+	src/linkage/overlaps.c \
+	src/linkage/packages.c \
+	src/linkage/problem.h \
+	src/linkage/resolve.c \
+	src/linkage/resolve.h \
+	src/linkage/roots.c \
+	src/linkage/services.c \
+	src/linkage/services.h \
+	src/linkage/sources.c \
+	src/linkage/sources.h \
+	src/linkage/steps.c \
+	src/linkage/steps.h \
+	src/linkage/verdict.c \
+	src/linkage/verdict.h \
+	src/linkage/versions.c \
+	src/linkage/walk.c \
+	src/linkage/walk.h \
+	src/linkage/wording.c \
+	src/linkage/world.c \
+	src/linkage/world.h

@@ -6,7 +6,6 @@
 
 typedef enum {
     PLACE_SHIPPED,  /* in the application's class loader */
-    PLACE_STARTUP,  /* on the system class path, beside Spark */
     PLACE_SUPPLIED, /* left out: Spark holds all that it does */
     PLACE_PROVIDED, /* left out: the build says that the cluster has it */
     PLACE_EXCLUDED, /* left out by a setting */
@@ -15,6 +14,7 @@ typedef enum {
 typedef struct {
     Jar *jar;
     Place place;
+    bool changes_often; /* so nothing learnt from it is worth caching */
 } JobJar;
 
 /* All of it is borrowed. To judge an isolation, put each rewritten jar in its original's stead. */
@@ -82,6 +82,8 @@ typedef struct {
     GPtrArray *overlaps;   /* Overlap, in the order of the job's jars */
     guint reached_classes; /* of the job's own jars */
     guint reached_methods;
+    /* private */
+    GHashTable *reached;
 } Verdict;
 
 Verdict *verdict_make(const Job *job, GError **error);

@@ -10,7 +10,9 @@ libjarferry_a_SOURCES += \
 	src/plan/names.c \
 	src/plan/plan.c \
 	src/plan/plan.h \
+	src/plan/review.c \
 	src/plan/review.h \
+	src/plan/review_json.c \
 	src/plan/startup.c \
 	src/plan/startup.h \
 	src/plan/steps.h \

@@ -32,6 +32,7 @@ void plan_free(Plan *plan)
 {
     if (!plan)
         return;
+    review_free(plan->review);
     g_ptr_array_unref(plan->items);
     g_ptr_array_unref(plan->files);
     g_ptr_array_unref(plan->notes);
@@ -73,7 +74,7 @@ Plan *plan_make(Cache *cache, const Settings *settings, const Build *build, GErr
                    plan_gather(plan, build, known, error) &&
                    plan_gather_files(plan, known, error) &&
                    plan_study_application(plan, build, error) && plan_decide_fates(plan, error) &&
-                   plan_place_startup_jars(plan, error) && plan_give_names(plan, error) &&
-                   plan_check_links(plan, error);
+                   plan_review(plan, error) && plan_place_startup_jars(plan, error) &&
+                   plan_give_names(plan, error) && plan_check_links(plan, error);
     return is_made ? g_steal_pointer(&plan) : NULL;
 }

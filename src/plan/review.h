@@ -24,3 +24,5 @@ bool review_accepts(const Plan *plan, const Finding *finding);
 bool review_passed(const Plan *plan);
 /* The same on every machine: it holds no path, time or fact of the local JDK. */
 json_t *review_to_json(const Plan *plan);
+/* Adds what the record leaves out: the findings, whose notes and paths can depend on that JDK. */
+void review_add_findings(const Plan *plan, json_t *json);

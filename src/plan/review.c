@@ -1,0 +1,95 @@
+#include "plan/review.h"
+
+#include "base/text.h"
+
+static Place place_of(const PlanItem *item)
+{
+    switch (item->fate) {
+    case FATE_SUPPLIED:
+        return PLACE_SUPPLIED;
+    case FATE_PROVIDED:
+        return PLACE_PROVIDED;
+    case FATE_EXCLUDED:
+        return PLACE_EXCLUDED;
+    default:
+        return PLACE_SHIPPED;
+    }
+}
+
+static Verdict *judge(const Plan *plan, GError **error)
+{
+    g_autoptr(GArray) jars = g_array_new(FALSE, FALSE, sizeof(JobJar));
+    g_array_append_val(jars,
+                       ((JobJar){plan_item_content(&plan->application), PLACE_SHIPPED, true}));
+    for (guint i = 0; i < plan->items->len; i++) {
+        const PlanItem *item = plan->items->pdata[i];
+        JobJar jar = {plan_item_content(item), place_of(item), item->changes_often};
+        if (plan_item_is_jar(item))
+            g_array_append_val(jars, jar);
+    }
+    Job job = {
+        .cache = plan->cache,
+        .spark = plan->spark,
+        .user_first = plan->user_first,
+        .java = plan->settings->java,
+        .jars = jars,
+        .main_class = plan->main_class,
+        .conf = plan->spark_conf,
+    };
+    return verdict_make(&job, error);
+}
+
+static bool is_used(const Verdict *verdict, const char *accept)
+{
+    for (guint i = 0; i < verdict->findings->len; i++)
+        if (g_pattern_match_simple(accept, ((Finding *)verdict->findings->pdata[i])->name))
+            return true;
+    return false;
+}
+
+bool plan_review(Plan *plan, GError **error)
+{
+    Review *review = plan->review = g_new0(Review, 1);
+    review->unused_accepts = texts_new();
+    review->first = review->verdict = judge(plan, error);
+    if (!review->verdict)
+        return false;
+
+    const GPtrArray *accepts = plan->settings->accept;
+    for (guint i = 0; i < accepts->len; i++)
+        if (!is_used(review->first, accepts->pdata[i]) &&
+            !is_used(review->verdict, accepts->pdata[i]))
+            g_ptr_array_add(review->unused_accepts, g_utf8_make_valid(accepts->pdata[i], -1));
+    return true;
+}
+
+void review_free(Review *review)
+{
+    if (!review)
+        return;
+    if (review->verdict != review->first)
+        verdict_free(review->verdict);
+    verdict_free(review->first);
+    g_ptr_array_unref(review->unused_accepts);
+    g_free(review);
+}
+
+bool review_accepts(const Plan *plan, const Finding *finding)
+{
+    const GPtrArray *accepts = plan->settings->accept;
+    for (guint i = 0; i < accepts->len; i++)
+        if (g_pattern_match_simple(accepts->pdata[i], finding->name))
+            return true;
+    return false;
+}
+
+bool review_passed(const Plan *plan)
+{
+    const GPtrArray *findings = plan->review->verdict->findings;
+    for (guint i = 0; i < findings->len; i++) {
+        const Finding *finding = findings->pdata[i];
+        if (finding->is_error && !review_accepts(plan, finding))
+            return false;
+    }
+    return true;
+}
