@@ -11,3 +11,12 @@ templates.h: templates/embed $(EMBEDDED) Makefile
 
 dist_pkgdata_DATA = templates/jarferry.ini templates/jarferry.mk templates/maven-profile.xml
 EMBEDDED += $(dist_pkgdata_DATA) gradle-shim/load.gradle $(dist_gradlesrc_DATA)
+
+completiondir = $(datadir)/bash-completion/completions
+completion_DATA = completion/jarferry
+CLEANFILES += $(completion_DATA)
+EXTRA_DIST += templates/completion.bash
+
+# bash-completion looks for a file with the command's name.
+completion/jarferry: templates/completion.bash
+	$(AM_V_GEN)$(MKDIR_P) completion && cp -f $(top_srcdir)/templates/completion.bash $@

@@ -14,9 +14,9 @@ import org.gradle.api.tasks.bundling.Jar;
 public class JarferryPlugin implements Plugin<Project> {
     private static final String NAME = "jarferry";
 
-    /** The variables that decide which binary runs, and which Spark it finds. */
+    /** The variables that decide which binary runs, and which Spark and JDK it finds. */
     private static final String[] VARIABLES = {
-        "JARFERRY", "PATH", "SPARK_HOME", "SPARK_CONF_DIR", "SPARK_DIST_CLASSPATH",
+        "JARFERRY", "PATH", "JAVA_HOME", "SPARK_HOME", "SPARK_CONF_DIR", "SPARK_DIST_CLASSPATH",
     };
 
     @Override
