@@ -1,6 +1,7 @@
 #include "config/build.h"
 
 #include "base/file.h"
+#include "base/limits.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -42,9 +43,17 @@ void build_free(Build *build)
     g_free(build);
 }
 
+bool build_has_room(guint count, GError **error)
+{
+    return count < LIMIT_JARS ||
+           fail(error, ERROR_INPUT, "the class path is over the limit of %d entries", LIMIT_JARS);
+}
+
 /* Java expands a wildcard in no defined order; here it is by name. */
 static bool add_element(GPtrArray *entries, const char *element, GError **error)
 {
+    if (!build_has_room(entries->len, error))
+        return false;
     if (strcmp(path_name(element), "*") != 0) {
         g_ptr_array_add(entries, build_entry_new(element));
         return true;
@@ -57,16 +66,14 @@ static bool add_element(GPtrArray *entries, const char *element, GError **error)
     return jars != NULL;
 }
 
-static bool add_line(GPtrArray *entries, const char *line, GError **error)
+static bool add_line(GPtrArray *entries, char *line, GError **error)
 {
     /* One entry a line is how a path that holds a colon is given. */
     if (g_file_test(line, G_FILE_TEST_EXISTS))
         return add_element(entries, line, error);
 
-    g_autoptr(GPtrArray) elements = texts_new();
-    texts_add_split(elements, line, ":");
-    for (guint i = 0; i < elements->len; i++) {
-        char *element = text_unquote(elements->pdata[i]);
+    while (line) {
+        char *element = text_unquote(g_strstrip(strsep(&line, ":")));
         if ((strstr(element, ".jar;") || strstr(element, ".jar,") || strstr(element, ".jar ")) &&
             !g_file_test(element, G_FILE_TEST_EXISTS))
             return fail(error, ERROR_INPUT,
@@ -84,13 +91,13 @@ bool build_add_list(GPtrArray *entries, const char *list, GError **error)
     g_autofree char *text = is_file ? text_read(list + 1, error) : g_strdup(list);
     if (!text)
         return false;
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    for (guint i = 0; lines[i]; i++) {
-        const char *line = text_unquote(g_strstrip(lines[i]));
+    char *rest = text;
+    for (guint number = 1; rest; number++) {
+        char *line = text_unquote(g_strstrip(strsep(&rest, "\n")));
         bool is_comment = is_file && line[0] == '#' && !g_file_test(line, G_FILE_TEST_EXISTS);
         if (!is_comment && !add_line(entries, line, error)) {
             if (is_file)
-                g_prefix_error(error, "%s:%u: ", list + 1, i + 1);
+                g_prefix_error(error, "%s:%u: ", list + 1, number);
             return false;
         }
     }

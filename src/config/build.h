@@ -28,3 +28,5 @@ void build_entry_free(BuildEntry *entry);
 
 /* Appends a LIST to entries: a Java class path, or @FILE holding one or one entry a line. */
 bool build_add_list(GPtrArray *entries, const char *list, GError **error);
+/* Whether a class path of this many entries may have one more. */
+bool build_has_room(guint count, GError **error);

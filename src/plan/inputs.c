@@ -1,7 +1,6 @@
 /* A class path holds more than jars: class folders, folders of jars, distributions, native
  * libraries, poms, and folders that the build never created. */
 #include "base/file.h"
-#include "base/limits.h"
 #include "base/text.h"
 #include "classpath/derived.h"
 #include "classpath/distribution.h"
@@ -174,9 +173,8 @@ static bool add_entry(Gathering *gathering, const BuildEntry *entry, GError **er
     const char *path = entry->path;
     bool is_zip = text_has_suffix_in_any_case(path, ".zip");
     bool is_archive = is_jar_name(path) || is_zip || distribution_is_tarball(path);
-    if (gathering->plan->items->len >= LIMIT_JARS)
-        return fail(error, ERROR_INPUT, "the class path is over the limit of %d entries",
-                    LIMIT_JARS);
+    if (!build_has_room(gathering->plan->items->len, error))
+        return false;
 
     g_autoptr(Jar) jar = new_jar(gathering->plan->cache, entry);
     if (!stamp_take(path, &jar->stamp)) {

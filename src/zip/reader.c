@@ -10,9 +10,12 @@
 #include <zip.h>
 
 #define LOCAL_HEADER "PK\3\4"
+#define ZIP64_END "PK\6\6"
 
 enum {
     SIGNATURE_SIZE = 4,
+    ZIP64_TAIL_SIZE = 56 + 20 + 22, /* its end record, its locator and the plain end record */
+    ZIP64_COUNT_OFFSET = 32,
     LONGEST_PREFIX = 1024 * 1024,
     PREFIX_ATTEMPTS = 8,
     LARGEST_CHECKED_AT_ONCE = 4 * 1024 * 1024,
@@ -81,19 +84,33 @@ static zip_t *open_zip(const char *path, const char *label, GError **error)
     return zip;
 }
 
+/* libzip builds every entry before it tells their number, so zip64's end record is asked first. */
+static guint64 stated_count(const char *path)
+{
+    char tail[ZIP64_TAIL_SIZE];
+    guint64 count = 0;
+    g_auto(Fd) fd = file_open(path, NULL);
+    if (lseek(fd, -ZIP64_TAIL_SIZE, SEEK_END) >= 0 && read(fd, tail, sizeof tail) == sizeof tail &&
+        memcmp(tail, ZIP64_END, SIGNATURE_SIZE) == 0)
+        memcpy(&count, tail + ZIP64_COUNT_OFFSET, sizeof count);
+    return GUINT64_FROM_LE(count);
+}
+
+static bool is_within_limit(guint64 count, const char *label, GError **error)
+{
+    return count <= LIMIT_ENTRIES_IN_ARCHIVE ||
+           fail(error, ERROR_INPUT, "%s: over the limit of %d entries", label,
+                LIMIT_ENTRIES_IN_ARCHIVE);
+}
+
 JarReader *jar_reader_open(const char *path, const char *label, GError **error)
 {
     g_autoptr(JarReader) reader = g_new0(JarReader, 1);
     reader->label = g_strdup(label);
-    reader->zip = open_zip(path, label, error);
-    if (!reader->zip)
-        return NULL;
-    if (zip_get_num_entries(reader->zip, 0) > LIMIT_ENTRIES_IN_ARCHIVE) {
-        g_set_error(error, JARFERRY_ERROR, ERROR_INPUT, "%s: over the limit of %d entries", label,
-                    LIMIT_ENTRIES_IN_ARCHIVE);
-        return NULL;
-    }
-    return g_steal_pointer(&reader);
+    bool is_open = is_within_limit(stated_count(path), label, error) &&
+                   (reader->zip = open_zip(path, label, error)) &&
+                   is_within_limit(jar_reader_count(reader), label, error);
+    return is_open ? g_steal_pointer(&reader) : NULL;
 }
 
 void jar_reader_close(JarReader *reader)

@@ -67,7 +67,7 @@ def hdfs_folder(cluster, tmp_path):
 
 def submit(cluster, spark, mode, packed, folder):
     arguments = [f"hdfs://{folder}/calls.csv", f"hdfs://{folder}"]
-    return cluster.submit(spark, mode, *packed.submit_arguments, *arguments)
+    return cluster.submit(spark, mode, *packed.submit_arguments, *arguments, cwd=packed.out)
 
 
 def assert_ran_on_the_archives(cluster, job, packed):
