@@ -1,0 +1,15 @@
+# Each tests/fuzz/fuzz_NAME.c is a target. FUZZED lists the sources that the targets call.
+FUZZED = src/jvm/*.c src/config/*.c src/linkage/outline*.c src/base/digest.c src/base/error.c \
+	src/base/file.c src/base/progress.c src/base/stamp.c src/base/text.c
+
+check-fuzz: config.h $(BUILT_SOURCES)
+	FLAGS='$(DEFS) -I. -D_GNU_SOURCE $(GLIB_CFLAGS) $(INIH_CFLAGS) $(JANSSON_CFLAGS)' \
+		LIBS='$(LIBRARIES_USED)' FUZZED='$(FUZZED)' $(top_srcdir)/tests/fuzz/run $(FUZZ)
+.PHONY: check-fuzz
+
+EXTRA_DIST += tests/fuzz
+
+clean-local: clean-fuzz
+clean-fuzz:
+	rm -rf fuzz
+.PHONY: clean-fuzz
