@@ -10,8 +10,9 @@
 
 typedef struct {
     guint32 count;
+    guint32 room;       /* for entries: more than count if a name comes twice */
     guint32 slot_count; /* a power of two */
-    guint64 is_multi_release;
+    guint32 is_multi_release;
 } Header;
 
 guint32 jar_index_hash(const char *name)
@@ -55,65 +56,76 @@ static bool read_multi_release(JarReader *reader, guint position, Header *header
     return true;
 }
 
-GBytes *jar_index_build(JarReader *reader, const char *label, GError **error)
+static bool is_file(const char *name)
 {
-    guint listed = jar_reader_count(reader);
-    Header header = {.slot_count = 1U << g_bit_storage(listed + listed / 2)};
-    g_autofree JarEntry *entries = g_new0(JarEntry, listed + 1);
-    g_autofree guint32 *slots = g_new0(guint32, header.slot_count);
-    g_autoptr(GString) names = g_string_new(NULL);
-    JarIndex index = {.entries = entries, .slots = slots, .slot_count = header.slot_count};
+    return name && *name && !g_str_has_suffix(name, "/");
+}
+
+static JarIndex lay_over(const Header *header)
+{
+    JarIndex index = {.entries = (const JarEntry *)(header + 1),
+                      .count = header->count,
+                      .is_multi_release = header->is_multi_release,
+                      .slot_count = header->slot_count};
+    index.slots = (const guint32 *)(index.entries + header->room);
+    index.names = (const char *)(index.slots + index.slot_count);
+    return index;
+}
+
+static bool fill(Header *header, JarReader *reader, const char *label, GError **error)
+{
+    JarIndex index = lay_over(header);
+    char *names_end = (char *)index.names;
     guint64 expanded = 0;
     bool has_versions = false;
-
-    for (guint position = 0; position < listed; position++) {
+    for (guint position = 0; position < jar_reader_count(reader); position++) {
         JarReaderEntry found;
         if (!jar_reader_entry(reader, position, &found, error))
-            return NULL;
-        if (found.size > LIMIT_EXPANDED - expanded || names->len > G_MAXINT32) {
-            g_set_error(error, JARFERRY_ERROR, ERROR_INPUT, "%s: expands past the limit of %d MiB",
-                        label, (int)(LIMIT_EXPANDED / MEBIBYTE));
-            return NULL;
-        }
+            return false;
+        if (found.size > LIMIT_EXPANDED - expanded || names_end - index.names > G_MAXINT32)
+            return fail(error, ERROR_INPUT, "%s: expands past the limit of %d MiB", label,
+                        (int)(LIMIT_EXPANDED / MEBIBYTE));
         expanded += found.size;
-        size_t length = strlen(found.name);
-        if (length == 0 || found.name[length - 1] == '/')
+        if (!is_file(found.name))
             continue;
         has_versions |= g_str_has_prefix(found.name, "META-INF/versions/");
 
-        JarEntry entry = {(guint32)names->len, jar_index_hash(found.name), position, found.crc,
-                          found.size};
-        index.names = g_string_append_len(names, found.name, (gssize)length + 1)->str;
-        guint32 *number = &slots[slot_for(&index, found.name, entry.name_hash)];
+        JarEntry entry = {(guint32)(names_end - index.names), jar_index_hash(found.name), position,
+                          found.crc, found.size};
+        names_end = g_stpcpy(names_end, found.name) + 1;
+        guint32 *number = (guint32 *)&index.slots[slot_for(&index, found.name, entry.name_hash)];
         if (!*number)
-            *number = ++header.count;
-        entries[*number - 1] = entry; /* of two with one name, Java takes the last */
+            *number = ++header->count;
+        /* Of two with one name, Java takes the last. */
+        ((JarEntry *)index.entries)[*number - 1] = entry;
     }
     const JarEntry *manifest = has_versions ? jar_index_find(&index, MANIFEST_NAME) : NULL;
-    if (manifest && !read_multi_release(reader, manifest->position, &header, error))
-        return NULL;
+    return !manifest || read_multi_release(reader, manifest->position, header, error);
+}
 
-    gssize entries_size = (gssize)(header.count * sizeof *entries);
-    gssize slots_size = (gssize)(header.slot_count * sizeof *slots);
-    GString *all = g_string_sized_new(sizeof header + entries_size + slots_size + names->len);
-    g_string_append_len(all, (const char *)&header, sizeof header);
-    g_string_append_len(all, (const char *)entries, entries_size);
-    g_string_append_len(all, (const char *)slots, slots_size);
-    g_string_append_len(all, names->str, (gssize)names->len);
-    return g_string_free_to_bytes(all);
+/* Measured first and filled in place, since a cloud SDK's index alone is 50 MB. */
+GBytes *jar_index_build(JarReader *reader, const char *label, GError **error)
+{
+    guint32 room = 0;
+    size_t size = sizeof(Header);
+    for (guint position = 0; position < jar_reader_count(reader); position++) {
+        const char *name = jar_reader_name(reader, position);
+        room += is_file(name);
+        size += is_file(name) ? sizeof(JarEntry) + strlen(name) + 1 : 0;
+    }
+    guint32 slot_count = 1U << g_bit_storage(room + room / 3);
+    size += slot_count * sizeof(guint32);
+    g_autofree Header *header = g_malloc0(size);
+    *header = (Header){.room = room, .slot_count = slot_count};
+    return fill(header, reader, label, error) ? g_bytes_new_take(g_steal_pointer(&header), size)
+                                              : NULL;
 }
 
 JarIndex *jar_index_new(GBytes *storage)
 {
-    const Header *header = g_bytes_get_data(storage, NULL);
     JarIndex *index = g_new(JarIndex, 1);
+    *index = lay_over(g_bytes_get_data(storage, NULL));
     index->storage = g_bytes_ref(storage);
-    index->count = header->count;
-    index->slot_count = header->slot_count;
-    index->is_multi_release = header->is_multi_release;
-    index->entries = (const JarEntry *)(header + 1);
-    index->slots = (const guint32 *)(index->entries + index->count);
-    index->names = (const char *)(index->slots + index->slot_count);
     return index;
 }
 

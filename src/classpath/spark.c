@@ -112,7 +112,7 @@ static bool read_facts(Cache *cache, Spark *spark, GError **error)
         return true;
     }
     JarSet *set = spark->set;
-    spark->version = property(set, "spark-version-info.properties", "version");
+    spark->version = property(set, SPARK_BUILD_STAMP, "version");
     spark->scala_version = property(set, "library.properties", "version.number");
     spark->hadoop_version = property(set, "common-version-info.properties", "version");
     spark->has_hadoop = has_entry(set, "org/apache/hadoop/conf/Configuration.class");

@@ -4,6 +4,9 @@
 #include "classpath/jar_set.h"
 #include "config/settings.h"
 
+/* It differs between the distribution and the published jar of one release. */
+#define SPARK_BUILD_STAMP "spark-version-info.properties"
+
 typedef struct {
     char *home;         /* a folder; for a tarball, in the cache */
     GPtrArray *jars;    /* Jar: those in jars/, by name */

@@ -62,7 +62,8 @@ typedef struct {
 static const Jar *supplier(Judge *judge, const char *name, const JarEntry *entry, bool *differs)
 {
     bool is_class = g_str_has_suffix(name, ".class");
-    bool name_suffices = is_class && (!judge->user_first || must_be_sparks(name));
+    bool name_suffices = (is_class && (!judge->user_first || must_be_sparks(name))) ||
+                         g_str_equal(name, SPARK_BUILD_STAMP);
     for (JarHit hit = {0}; jar_set_find(judge->spark->set, name, &hit, &judge->error);) {
         if (name_suffices || (hit.entry->crc == entry->crc && hit.entry->size == entry->size))
             return hit.jar;

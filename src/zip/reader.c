@@ -128,6 +128,11 @@ guint jar_reader_count(const JarReader *reader)
     return (guint)zip_get_num_entries(reader->zip, 0);
 }
 
+const char *jar_reader_name(JarReader *reader, guint position)
+{
+    return zip_get_name(reader->zip, position, ZIP_FL_ENC_RAW);
+}
+
 bool jar_reader_entry(JarReader *reader, guint position, JarReaderEntry *entry, GError **error)
 {
     zip_stat_t status;

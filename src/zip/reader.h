@@ -21,6 +21,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(JarReader, jar_reader_close)
 /* Positions run from 0 in the order of the zip's directory. A name may come twice; Java takes the
  * last. */
 guint jar_reader_count(const JarReader *reader);
+const char *jar_reader_name(JarReader *reader, guint position);
 bool jar_reader_entry(JarReader *reader, guint position, JarReaderEntry *entry, GError **error);
 
 /* An entry's content, checked against its CRC. A NUL follows the data. */

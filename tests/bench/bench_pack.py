@@ -41,7 +41,7 @@ def _archived_jars(bench: Bench, spark: Spark) -> list[Path]:
     return spark.jars + sorted(out.glob("lib/*.jar"))
 
 
-def _first_pack(bench: Bench, command: list[str | Path], out: Path) -> Side:
+def first_pack(bench: Bench, command: list[str | Path], out: Path) -> Side:
     """A cache of its own keeps the other sides' cache warm."""
     cache = bench.scratch / "empty-cache"
     environment = bench.environment | {"XDG_CACHE_HOME": str(cache)}
@@ -54,7 +54,7 @@ def bench_first(bench: Bench) -> Iterator[Row]:
         jars = _archived_jars(bench, spark)
         members = [word for jar in jars for word in ("-C", str(jar.parent), jar.name)]
         ours, *peers = bench.compare(
-            _first_pack(
+            first_pack(
                 bench, _pack_example(bench, spark, example.build(spark).class_path, out), out
             ),
             Side("jar c0", [tools.jdk("jar"), "c0Mf", zipped, *members], after=zipped.unlink),
@@ -98,7 +98,7 @@ def bench_fat_jar(bench: Bench) -> Iterator[Row]:
     written = _archive(out).stat().st_ctime_ns
 
     first, constant, call, *plugins = bench.compare(
-        _first_pack(bench, [*pack, first_out], first_out),
+        first_pack(bench, [*pack, first_out], first_out),
         Side("pack, changed constant", [*pack, out], before=job.change_constant),
         Side("pack, new call", [*pack, out], before=job.add_call),
         fat_jar.shade(bench, job, runs=2),
@@ -124,7 +124,7 @@ def bench_memory(bench: Bench) -> Iterator[Row]:
     out = bench.scratch / "out"
     class_path = example.build(SPARK4).class_path + models
     (ours,) = bench.compare(
-        _first_pack(bench, _pack_example(bench, SPARK4, class_path, out), out), runs=1
+        first_pack(bench, _pack_example(bench, SPARK4, class_path, out), out), runs=1
     )
     work = f"Memory, first pack, {_size(SPARK4.jars + models)} archive"
     yield memory(work, ours, megabytes=MEMORY_LIMIT_MB)

@@ -33,11 +33,12 @@ def faster(work: str, ours: Timing, *peers: Timing, times: float | None = None) 
     return Row(work, duration(ours.seconds), _named(peers), f"{ratio:.2f}x faster", target, met)
 
 
-def within(work: str, ours: Timing, peer: Timing, *, times: float) -> Row:
-    """We may take up to `times` as long as the peer."""
+def within(work: str, ours: Timing, peer: Timing, *, times: float | None = None) -> Row:
+    """We may take up to `times` as long as the peer. Without `times` the row only reports."""
     ratio = ours.seconds / peer.seconds
     figures = duration(ours.seconds), _named([peer]), f"{ratio:.2f}x the time"
-    return Row(work, *figures, f"within {times:g}x", ratio <= times)
+    target, met = ("", None) if times is None else (f"within {times:g}x", ratio <= times)
+    return Row(work, *figures, target, met)
 
 
 def memory(work: str, ours: Timing, *, megabytes: int) -> Row:

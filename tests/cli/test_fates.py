@@ -72,6 +72,13 @@ def test_all_of_spark_on_the_class_path_is_left_out(jarferry, pack, spark_home):
     assert not (jarferry.out / "lib").exists()
 
 
+def test_another_build_of_the_same_spark_is_left_out(jarferry, pack, spark_home, tmp_path):
+    core = jars.read(spark_home / "jars/spark-core_2.12-3.5.5.jar")
+    stamp = {"spark-version-info.properties": "version=3.5.5\ndate=another day\n"}
+    pack(jars.jar(tmp_path / "core.jar", core, stamp))
+    assert fates(jarferry) == {"core.jar": "supplied"}
+
+
 def test_exclude_and_keep(jarferry, pack, spark_home, tmp_path):
     repository = tmp_path / ".m2/repository"
     lombok = jars.jar(repository / "org/projectlombok/lombok/1.18/lombok-1.18.jar", {"l": "l"})
