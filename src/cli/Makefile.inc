@@ -12,6 +12,7 @@ jarferry_SOURCES += \
 	src/cli/console.c \
 	src/cli/console.h \
 	src/cli/main.c \
+	src/cli/report_isolation.c \
 	src/cli/report_isolation.h \
 	src/cli/report_pack.c \
 	src/cli/report_pack.h \

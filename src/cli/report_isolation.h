@@ -4,3 +4,4 @@
 #include "plan/plan.h"
 
 void report_isolation(const Plan *plan, GString *out);
+void report_refusals(const Plan *plan, GString *out);

@@ -1,5 +1,7 @@
 #include "cli/report_verdict.h"
 
+#include "cli/report_isolation.h"
+
 enum {
     NOTES_SHOWN = 3,
     ERRORS_SHOWN = 20,
@@ -147,6 +149,7 @@ void report_verdict(const Plan *plan, GString *out)
         else
             g_ptr_array_add(finding->is_error ? errors : notes, finding);
     }
+    report_isolation(plan, out);
     add_overlaps(review->verdict, out);
     g_ptr_array_sort(notes, releases_first);
     add_notes(notes, out);
@@ -154,5 +157,6 @@ void report_verdict(const Plan *plan, GString *out)
         g_string_append_printf(out, "The setting accept = %s matches no finding.\n",
                                (char *)review->unused_accepts->pdata[i]);
     add_errors(errors, out);
+    report_refusals(plan, out);
     add_conclusion(plan, errors->len, accepted, out);
 }

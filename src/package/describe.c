@@ -1,6 +1,7 @@
 #include "package/describe.h"
 
 #include "package/record.h"
+#include "plan/isolation.h"
 #include "plan/review.h"
 
 char *describe_item_path(const PlanItem *item)
@@ -57,8 +58,9 @@ json_t *describe_plan(const Plan *plan)
     json_t *application =
         json_pack("{ss ss* ss* ss*}", "jar", plan->application.name, "main_class", plan->main_class,
                   "title", plan->title, "version", plan->version);
-    return json_pack("{si so* ss so so so* so so}", "format", FORMAT_VERSION, "profile",
+    return json_pack("{si so* ss so so so* so so so}", "format", FORMAT_VERSION, "profile",
                      text_or_nothing(plan->settings->profile), "layout", layout_names[plan->layout],
                      "application", application, "spark", describe_spark(plan->spark), "publish",
-                     describe_store(plan->settings), "jars", jars, "verdict", review_to_json(plan));
+                     describe_store(plan->settings), "jars", jars, "verdict", review_to_json(plan),
+                     "isolation", isolation_to_json(plan->review->isolation));
 }

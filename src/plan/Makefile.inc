@@ -3,7 +3,12 @@ libjarferry_a_SOURCES += \
 	src/plan/fates.c \
 	src/plan/files.c \
 	src/plan/inputs.c \
+	src/plan/isolation.c \
 	src/plan/isolation.h \
+	src/plan/isolation_apply.c \
+	src/plan/isolation_record.c \
+	src/plan/isolation_safety.c \
+	src/plan/isolation_state.h \
 	src/plan/item.c \
 	src/plan/layout.c \
 	src/plan/layout.h \

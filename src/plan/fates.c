@@ -98,6 +98,7 @@ bool plan_decide_fates(Plan *plan, GError **error)
     }
     note_idle_patterns(plan, "exclude", plan->settings->exclude);
     note_idle_patterns(plan, "keep", plan->settings->keep);
+    note_idle_patterns(plan, "isolate", plan->settings->isolate);
     note_idle_patterns(plan, "startup", plan->settings->startup);
     return decide_by_supply(plan, FATE_LIB, error) && decide_by_supply(plan, FATE_MODULE, error);
 }

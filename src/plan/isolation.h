@@ -15,7 +15,7 @@ typedef struct Isolation Isolation;
 bool isolation_step(Isolation **isolation, Plan *plan, const Verdict *verdict, bool *changed,
                     GError **error);
 
-/* These four accept NULL. */
+/* These five accept NULL. */
 void isolation_free(Isolation *isolation);
 /* False after a refusal. */
 bool isolation_passed(const Isolation *isolation);
@@ -23,6 +23,8 @@ bool isolation_passed(const Isolation *isolation);
 bool isolation_moves(const Isolation *isolation, const PlanItem *item);
 /* For the record; JSON null if nothing was isolated or refused. */
 json_t *isolation_to_json(const Isolation *isolation);
+/* Whether an entry of [check] accept overruled a refusal. */
+bool isolation_uses_accept(const Isolation *isolation, const char *pattern);
 
 /* An entry's other name according to that JSON, or NULL if its package did not move. */
 char *isolation_original_name(const json_t *record, const char *entry_name);

@@ -1,6 +1,7 @@
 #include "plan/review.h"
 
 #include "base/text.h"
+#include "plan/isolation.h"
 
 static Place place_of(const PlanItem *item)
 {
@@ -47,18 +48,35 @@ static bool is_used(const Verdict *verdict, const char *accept)
     return false;
 }
 
+/* Judges the plan again after each change that the isolation makes. */
+static bool repair(Plan *plan, Review *review, GError **error)
+{
+    bool changed;
+    while (isolation_step(&review->isolation, plan, review->verdict, &changed, error)) {
+        if (!changed)
+            return true;
+        if (review->verdict != review->first)
+            verdict_free(review->verdict);
+        review->verdict = isolation_passed(review->isolation) ? judge(plan, error) : review->first;
+        if (!review->verdict)
+            break;
+    }
+    return false;
+}
+
 bool plan_review(Plan *plan, GError **error)
 {
     Review *review = plan->review = g_new0(Review, 1);
     review->unused_accepts = texts_new();
     review->first = review->verdict = judge(plan, error);
-    if (!review->verdict)
+    if (!review->verdict || !repair(plan, review, error))
         return false;
 
     const GPtrArray *accepts = plan->settings->accept;
     for (guint i = 0; i < accepts->len; i++)
         if (!is_used(review->first, accepts->pdata[i]) &&
-            !is_used(review->verdict, accepts->pdata[i]))
+            !is_used(review->verdict, accepts->pdata[i]) &&
+            !isolation_uses_accept(review->isolation, accepts->pdata[i]))
             g_ptr_array_add(review->unused_accepts, g_utf8_make_valid(accepts->pdata[i], -1));
     return true;
 }
@@ -70,6 +88,7 @@ void review_free(Review *review)
     if (review->verdict != review->first)
         verdict_free(review->verdict);
     verdict_free(review->first);
+    isolation_free(review->isolation);
     g_ptr_array_unref(review->unused_accepts);
     g_free(review);
 }
@@ -91,5 +110,5 @@ bool review_passed(const Plan *plan)
         if (finding->is_error && !review_accepts(plan, finding))
             return false;
     }
-    return true;
+    return isolation_passed(plan->review->isolation);
 }
