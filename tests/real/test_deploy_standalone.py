@@ -43,7 +43,9 @@ def test_a_shared_folder_delivers_start_up_jars_in_both_modes(jarferry, master, 
     probe.assert_facts(result.stdout, probe.DELIVERED | probe.STARTED)
 
     wait = "--conf=spark.standalone.submit.waitAppCompletion=true"
-    result = submit(jarferry, SPARK3, "--master", master, "--deploy-mode", "cluster", wait)
+    # On Java 17, a worker of Spark 3 starts any driver without the option that Spark itself needs.
+    exports = "--driver-java-options=--add-exports=java.base/sun.nio.ch=ALL-UNNAMED"
+    result = submit(jarferry, SPARK3, "--master", master, "--deploy-mode=cluster", wait, exports)
     assert "cannot load the native libraries" in result.stderr
     (output,) = work.glob("work/driver-*/stdout")
     expected = probe.DELIVERED | probe.STARTED

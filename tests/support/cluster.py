@@ -231,10 +231,9 @@ class Cluster:
 
 
 @contextmanager
-def running() -> Iterator[Cluster]:
-    """Starts a cluster. It ends with the block, or with this process, and leaves no files."""
+def daemons(program: str, folder: Path, *options: str) -> Iterator[int]:
+    """Runs a Java source file beside this one on Hadoop's jars, and yields its process ID."""
     class_path = maven.join(hadoop_class_path())
-    folder = Path(tempfile.mkdtemp(prefix="jarferry-cluster-"))
     (folder / "log4j.properties").write_text(_LOG_SETTINGS)
     command = [
         tools.jdk("java"),
@@ -244,26 +243,35 @@ def running() -> Iterator[Cluster]:
         "-Djava.net.preferIPv4Stack=true",
         f"-Djava.io.tmpdir={folder}",
         f"-Dlog4j.configuration={(folder / 'log4j.properties').as_uri()}",
-        f"--class-path={class_path}",
-        Path(__file__).with_name("MiniCluster.java"),
+        f"--class-path={class_path}:{folder}",
+        *options,
+        Path(__file__).with_name(program),
         folder,
     ]
+    with (
+        open(folder / "daemons.log", "w") as log,
+        subprocess.Popen(
+            command,
+            cwd=folder,
+            env=tools.java_environment(),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=log,
+            text=True,
+        ) as process,
+    ):
+        if "ready\n" not in process.stdout:
+            reason = (folder / "daemons.log").read_text()[-6000:]
+            raise RuntimeError(f"the mini cluster did not start:\n{reason}")
+        yield process.pid
+
+
+@contextmanager
+def running() -> Iterator[Cluster]:
+    """Starts a cluster. It ends with the block, or with this process, and leaves no files."""
+    folder = Path(tempfile.mkdtemp(prefix="jarferry-cluster-"))
     try:
-        with (
-            open(folder / "daemons.log", "w") as log,
-            subprocess.Popen(
-                command,
-                cwd=folder,
-                env=tools.java_environment(),
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=log,
-                text=True,
-            ) as daemons,
-        ):
-            if "ready\n" not in daemons.stdout:
-                reason = (folder / "daemons.log").read_text()[-6000:]
-                raise RuntimeError(f"the mini cluster did not start:\n{reason}")
-            yield Cluster(folder, daemons.pid)
+        with daemons("MiniCluster.java", folder) as pid:
+            yield Cluster(folder, pid)
     finally:
         shutil.rmtree(folder, ignore_errors=True)
