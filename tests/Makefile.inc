@@ -1,4 +1,4 @@
-# Units: add `check_PROGRAMS += tests/unit/test_NAME` for tests/unit/test_NAME.c.
+check_PROGRAMS += tests/unit/test_base tests/unit/test_formats
 LDADD += $(CMOCKA_LIBS)
 jarferry_LDADD = libjarferry.a $(LIBRARIES_USED)
 
@@ -19,7 +19,7 @@ PYTEST = pytest
 
 EXTRA_DIST += pytest.ini ruff.toml mypy.ini .clang-format .clang-tidy tests/conftest.py tests/run \
 	tests/lint tests/checkstyle.xml tests/setup tests/support tests/cli tests/real tests/bench \
-	examples
+	tests/unit/unit.h examples
 
 dist-hook: dist-without-leftovers
 dist-without-leftovers:
