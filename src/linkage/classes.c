@@ -140,17 +140,17 @@ static void link_class(World *world, Class *class)
     g_autofree Class **direct = g_new(Class *, count);
     class->is_linking = true;
     world->depth++;
-    for (guint i = 0; i < count && !class->breach.problem; i++) {
+    /* HotSpot loads the interfaces first, which decides what it throws. */
+    for (guint turn = 0; turn < count && !class->breach.problem; turn++) {
+        guint i = (turn + outline->superclass_count) % count;
         direct[i] = world_class(world, class->loader, world_type(world, class->definition, i));
-        /* ct.sym leaves out some of the JDK's private superclasses. */
-        if (class->jar == JAR_JDK && direct[i]->breach.problem == PROBLEM_NO_CLASS) {
-            class->has_unknown = true;
-            count = i;
-            break;
-        }
         class->changes |= direct[i]->changes;
         class->has_unknown |= direct[i]->has_unknown;
-        class->breach = breach_by_supertype(class, direct[i], i < outline->superclass_count);
+        /* ct.sym leaves out some of the JDK's private supertypes. */
+        if (class->jar == JAR_JDK && direct[i]->breach.problem)
+            class->has_unknown = true;
+        else
+            class->breach = breach_by_supertype(class, direct[i], i < outline->superclass_count);
     }
     world->depth--;
     class->is_linking = false;

@@ -91,6 +91,11 @@ static const Name *blame(World *world, const Resolution *cluster, const Resoluti
     const Name *culprit = cluster->breach.culprit->name;
     bool lacks_member =
         cluster->breach.problem == PROBLEM_NO_METHOD || cluster->breach.problem == PROBLEM_NO_FIELD;
+    /* Spark's classes cannot see the job's, so one of them may miss a class that the job has. */
+    const Class *hurt = cluster->breach.needed_by;
+    if (cluster->breach.problem == PROBLEM_NO_CLASS && hurt && hurt->loader == LOADER_SYSTEM &&
+        is_replaced(world, hurt->name))
+        return hurt->name;
     if (is_replaced(world, culprit) || !resolution_succeeded(build))
         return culprit;
     if (lacks_member && is_replaced(world, build->holder->name))
@@ -244,6 +249,9 @@ guint32 fault_of_selection(World *world, const Resolution *cluster, bool is_call
     if (!twin->supertype_count || cluster->holder->jar == JAR_JDK)
         return 0;
     Resolution build = select_method(twin, cluster->member->signature);
+    bool was_public = resolution_succeeded(&build) && (build.member->access & ACC_PUBLIC);
+    if (cluster->breach.problem == PROBLEM_HIDDEN_MEMBER && !was_public)
+        return 0;
     /* A lambda may have bridges, which its interface does not show. */
     bool is_own =
         !class_is_interface(class) && sources_is_own(world->sources, class->jar, class->name->text);

@@ -68,6 +68,8 @@ Resolution select_method(Class *class, Signature signature)
         if (!method || !member_is_virtual(method) || class_is_interface(superclass))
             continue;
         Resolution selected = found(class, superclass, method);
+        if (!(method->access & ACC_PUBLIC) && find_in_interfaces(class, signature).member)
+            return breached(selected, PROBLEM_HIDDEN_MEMBER);
         return method->access & ACC_ABSTRACT ? breached(selected, PROBLEM_ABSTRACT_METHOD)
                                              : selected;
     }
@@ -169,7 +171,7 @@ static Problem problem_with_class(const Class *caller, const Class *class, const
     if (use->kind == USE_NEW && (access & (ACC_INTERFACE | ACC_ABSTRACT)))
         return PROBLEM_ABSTRACT_CLASS;
     if (use->kind == USE_LAMBDA && !(access & ACC_INTERFACE))
-        return PROBLEM_IS_CLASS;
+        return PROBLEM_LAMBDA_OF_CLASS;
     return PROBLEM_NONE;
 }
 

@@ -75,6 +75,7 @@ static void follow_use(Expansion *expansion, const Class *caller, const Use *use
     } else if (use->kind == USE_CLASS_CONSTANT && !is_concrete(owner)) {
         add_step(expansion, STEP_SERVICE, owner, 0);
     } else if (use->kind == USE_CLASS_CONSTANT && is_own(expansion, caller)) {
+        expansion->flags = EDGE_WEAK;
         follow(expansion, STEP_REFLECT, owner, REFLECT_POSSIBLE);
     }
 }
