@@ -38,7 +38,8 @@ bool cmd_conf(Invocation *invocation, GError **error)
     report_notes(invocation, launch->release);
     g_autoptr(Properties) conf = command_line_as_properties(launch);
     if (invocation->json)
-        console_print_json(json_pack("{ss so}", "application", launch->needs->application, "conf", console_json_properties(conf)));
+        console_print_json(json_pack("{ss so}", "application", launch->needs->application, "conf",
+                                     console_json_properties(conf)));
     else
         print_properties(launch, conf);
     return true;

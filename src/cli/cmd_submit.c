@@ -28,33 +28,50 @@ static void print_json(const Site *site, const GPtrArray *words)
                                  console_json_properties(site->environment)));
 }
 
+static bool is_complete(const GPtrArray *items)
+{
+    for (guint i = 0; i < items->len; i++)
+        if (!((StoreItem *)items->pdata[i])->is_present)
+            return false;
+    return true;
+}
+
+/* YARN's client is connected anyway, and uploads an edit faster than Hadoop's shell starts. */
 static bool publish_first(const Invocation *invocation, Launch *launch, GError **error)
 {
     if (!launch->target.store || launch->needs->used->len == 0)
         return true;
     Release *release = launch->release;
     g_autoptr(GPtrArray) items =
-        publish_files(release, launch->site, launch->conf, launch->needs->used, error);
+        publish_files(release, launch->site, launch->conf, launch->needs->used,
+                      launch->target.master == MASTER_YARN, error);
     if (!items)
         return false;
     g_autofree char *summary = report_uploads(release, items);
-    if (!invocation->quiet)
+    if (!is_complete(items)) {
+        launch_use_local_edits(launch);
+        release_note(release, "The store lacks only the edited code, which Spark will upload.");
+    } else if (!invocation->quiet) {
         console_print_error(summary);
+    }
     report_notes(invocation, release);
     return true;
 }
 
 /* spark-submit takes this process's place, and with it the signals and the exit code. The folder's
  * lock closes on the way, so a long job holds up no pack. */
-static bool become(const Invocation *invocation, Launch *launch, GPtrArray *words, GError **error)
+static bool become(const Invocation *invocation, Launch *launch, GError **error)
 {
-    g_autofree char *program = g_find_program_in_path(words->pdata[0]);
+    g_autofree char *script = site_program(launch->site, "spark-submit");
+    g_autofree char *program = g_find_program_in_path(script);
     if (!program)
         return fail(error, ERROR_SYSTEM,
                     "%s: there is no such program; set SPARK_HOME or --spark-home to an installed "
                     "Spark",
-                    (char *)words->pdata[0]);
-    if (!publish_first(invocation, launch, error))
+                    script);
+    g_autoptr(GPtrArray) words =
+        publish_first(invocation, launch, error) ? command_line_for(launch, error) : NULL;
+    if (!words)
         return false;
     g_auto(GStrv) environment = site_environment(launch->site);
     g_clear_pointer(&launch->site, site_free);
@@ -78,12 +95,14 @@ bool cmd_submit(Invocation *invocation, GError **error)
         return false;
     g_autoptr(Launch) launch =
         launch_new(invocation->arguments, &invocation->source, spark_home, true, error);
-    g_autoptr(GPtrArray) words = launch ? command_line_for(launch, error) : NULL;
-    if (!words)
+    if (!launch)
         return false;
     report_notes(invocation, launch->release);
     if (!is_dry)
-        return become(invocation, launch, words, error);
+        return become(invocation, launch, error);
+    g_autoptr(GPtrArray) words = command_line_for(launch, error);
+    if (!words)
+        return false;
     if (invocation->json)
         print_json(launch->site, words);
     else

@@ -14,8 +14,10 @@ static const Command commands[] = {
     {"verify", "DIR|ZIP", "Check an output folder, or any spark.yarn.archive zip.", cmd_verify},
     {"bundle", "DIR", "Write an output folder as one reproducible tarball.", cmd_bundle},
     {"publish", "DIR", "Upload what the store lacks.", cmd_publish},
-    {"conf", "DIR [--master URL] [--deploy-mode MODE] [--conf KEY=VALUE]...", "Print the site's spark-defaults.conf with the package's settings joined in.", cmd_conf},
-    {"submit", "DIR [SPARK-SUBMIT-OPTION...] [-- ARGUMENT...]", "Publish if need be, and run spark-submit with the right settings.", cmd_submit},
+    {"conf", "DIR [--master URL] [--deploy-mode MODE] [--conf KEY=VALUE]...",
+     "Print the site's spark-defaults.conf with the package's settings joined in.", cmd_conf},
+    {"submit", "DIR [SPARK-SUBMIT-OPTION...] [-- ARGUMENT...]",
+     "Publish if need be, and run spark-submit with the right settings.", cmd_submit},
     {"init", "[FOLDER...]", "Add jarferry to the Gradle or Maven build in this folder.", cmd_init},
     {"maven", "FILE", NULL, cmd_maven},
 };

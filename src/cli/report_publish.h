@@ -4,8 +4,14 @@
 #include "cli/command.h"
 #include "deploy/release.h"
 
-#define SPARK_HOME_OPTION(variable) \
-    {"spark-home", 0, 0, G_OPTION_ARG_FILENAME, (variable), "This machine's Spark (default: the settings, SPARK_HOME, then PATH)", "DIR"}
+#define SPARK_HOME_OPTION(variable)                                                                \
+    {"spark-home",                                                                                 \
+     0,                                                                                            \
+     0,                                                                                            \
+     G_OPTION_ARG_FILENAME,                                                                        \
+     (variable),                                                                                   \
+     "This machine's Spark (default: the settings, SPARK_HOME, then PATH)",                        \
+     "DIR"}
 
 /* Prints the notes to standard error, which leaves standard output to the job or the file, and
  * forgets them. */

@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-/* Wider than spark.redaction.regex, which misses Azure's account keys: a false match costs nothing. */
+/* Wider than spark.redaction.regex, which misses Azure's account keys: a false match costs nothing.
+ */
 #define SECRET "secret|passw|pwd|token|key|credential|jaas|://[^/]*:[^/]*@"
 
 enum {
@@ -68,8 +69,8 @@ static void add_shipping_flags(const Launch *launch, Properties *conf, GPtrArray
     }
 }
 
-/* Every user of the machine can read a command line. What was typed on one is there already, and the
- * package's own keys hold paths. */
+/* Every user of the machine can read a command line. What was typed on one is there already, and
+ * the package's own keys hold paths. */
 static bool suits_command_line(const Launch *launch, const char *key, const char *word)
 {
     if (strlen(word) > LONGEST_WORD)

@@ -20,8 +20,8 @@ static const struct {
 };
 static const char *const shipping[] = {"--jars", "--files", "--archives", NULL};
 /* Every other option of spark-submit takes a value. */
-static const char *const switches[] = {"--verbose", "-v",  "--supervise",
-                                       "--version", "--load-spark-defaults", NULL};
+static const char *const switches[] = {
+    "--verbose", "-v", "--supervise", "--version", "--load-spark-defaults", NULL};
 
 void flags_free(Flags *flags)
 {

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define HADOOP_KEYS "spark.hadoop."
+#define JVM_OPTIONS "JAVA_TOOL_OPTIONS"
 #define MISSING "No such file or directory"
 
 enum {
@@ -14,6 +15,7 @@ enum {
 struct HadoopShell {
     GPtrArray *command;
     GStrv environment;
+    GStrv quick_environment;
 };
 
 void hadoop_shell_free(HadoopShell *shell)
@@ -22,6 +24,7 @@ void hadoop_shell_free(HadoopShell *shell)
         return;
     g_ptr_array_unref(shell->command);
     g_strfreev(shell->environment);
+    g_strfreev(shell->quick_environment);
     g_free(shell);
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HadoopShell, hadoop_shell_free)
@@ -51,19 +54,23 @@ HadoopShell *hadoop_shell_new(const Site *site, const Settings *settings, const 
                               const char *scratch, GError **error)
 {
     g_autoptr(HadoopShell) shell = g_new(HadoopShell, 1);
-    *shell = (HadoopShell){texts_new(), site_environment(site)};
+    *shell = (HadoopShell){texts_new(), site_environment(site), NULL};
     if (settings->publish_user)
         shell->environment =
             g_environ_setenv(shell->environment, "HADOOP_USER_NAME", settings->publish_user, TRUE);
+    g_autofree char *options = g_strconcat("-XX:TieredStopAtLevel=1 ", g_getenv(JVM_OPTIONS), NULL);
+    shell->quick_environment =
+        g_environ_setenv(g_strdupv(shell->environment), JVM_OPTIONS, options, TRUE);
 
     char *hadoop = g_find_program_in_path("hadoop");
     g_autofree char *spark_class = site_program(site, "spark-class");
     char *program = hadoop ? hadoop : g_find_program_in_path(spark_class);
     if (!program) {
-        g_set_error(error, JARFERRY_ERROR, ERROR_SYSTEM,
-                    "this store needs Hadoop's shell, but there is neither a hadoop on PATH nor %s; "
-                    "set SPARK_HOME, or for HDFS set [publish] webhdfs",
-                    spark_class);
+        g_set_error(
+            error, JARFERRY_ERROR, ERROR_SYSTEM,
+            "this store needs Hadoop's shell, but there is neither a hadoop on PATH nor %s; "
+            "set SPARK_HOME, or for HDFS set [publish] webhdfs",
+            spark_class);
         return NULL;
     }
     g_ptr_array_add(shell->command, program);
@@ -87,7 +94,8 @@ static char *complaint(const HadoopCall *call, const char *log)
             has_missing = true;
         else if (is_own)
             return g_strndup(line, LONGEST_QUOTE);
-        else if (!g_str_has_prefix(line, "at ") && !g_str_has_prefix(line, "..."))
+        else if (!g_str_has_prefix(line, "at ") && !g_str_has_prefix(line, "...") &&
+                 !strstr(line, JVM_OPTIONS))
             other = line;
     }
     return has_missing ? NULL : g_strndup(other, LONGEST_QUOTE);
@@ -110,8 +118,10 @@ bool hadoop_shell_run(const HadoopShell *shell, const HadoopCall *call, char **o
     g_autofree char *ignored = NULL;
     g_autofree char *log = NULL;
     int status;
-    if (!g_spawn_sync(NULL, (char **)words->pdata, shell->environment, G_SPAWN_DEFAULT, NULL, NULL,
-                      output ? output : &ignored, &log, &status, error))
+    if (!g_spawn_sync(NULL, (char **)words->pdata,
+                      call->is_long ? shell->environment : shell->quick_environment,
+                      G_SPAWN_DEFAULT, NULL, NULL, output ? output : &ignored, &log, &status,
+                      error))
         return false;
     g_autofree char *cause = status == 0 ? NULL : complaint(call, log);
     return !cause || fail(error, ERROR_SYSTEM, "Hadoop's shell failed: %s", cause);

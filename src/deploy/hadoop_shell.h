@@ -18,6 +18,7 @@ typedef struct {
     const GPtrArray *paths;
     int umask;
     bool is_looking;
+    bool is_long; /* enough to earn back the optimising compiler */
 } HadoopCall;
 bool hadoop_shell_run(const HadoopShell *shell, const HadoopCall *call, char **output,
                       GError **error);

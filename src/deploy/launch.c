@@ -66,28 +66,41 @@ static bool parse_master(const char *text, Master *master, GError **error)
                 text);
 }
 
+bool launch_parse_target(const char *master, const char *mode, Mode open_mode, Target *target,
+                         GError **error)
+{
+    if (!parse_master(master ? master : "yarn", &target->master, error))
+        return false;
+    if (!mode)
+        target->mode = target->master == MASTER_YARN ? open_mode : MODE_CLIENT;
+    else if (g_str_equal(mode, "client"))
+        target->mode = MODE_CLIENT;
+    else if (g_str_equal(mode, "cluster"))
+        target->mode = MODE_CLUSTER;
+    else
+        return fail(error, ERROR_INPUT, "unknown deploy mode '%s'; choose client or cluster", mode);
+    if (target->master != MASTER_LOCAL)
+        return true;
+    target->store = NULL;
+    return target->mode != MODE_CLUSTER ||
+           fail(error, ERROR_INPUT,
+                "a local master has no cluster mode; add --master or --deploy-mode client");
+}
+
 static bool choose_target(Launch *launch, bool is_submit, GError **error)
 {
-    Target *target = &launch->target;
     const char *master = setting(launch->conf, "spark.master", "MASTER");
     const char *mode = setting(launch->conf, "spark.submit.deployMode", "DEPLOY_MODE");
     if (!master && is_submit) {
         release_note(launch->release, "No --master is given, so the job runs on this machine.");
-        properties_set(launch->conf, "spark.master", master = "local[*]");
+        master = "local[*]";
     }
-    if (!parse_master(master ? master : "yarn", &target->master, error))
+    launch->target.store = launch->release->store;
+    launch->target.has_own_spark = spark_conf_jars_key(launch->conf) != NULL;
+    if (!launch_parse_target(master, mode, is_submit ? MODE_CLIENT : MODE_EITHER, &launch->target,
+                             error))
         return false;
-    if (mode && !g_str_equal(mode, "client") && !g_str_equal(mode, "cluster"))
-        return fail(error, ERROR_INPUT, "unknown deploy mode '%s'; choose client or cluster", mode);
-    bool is_open = !mode && !is_submit && target->master == MASTER_YARN;
-    target->mode = is_open                              ? MODE_EITHER
-                   : mode && g_str_equal(mode, "cluster") ? MODE_CLUSTER
-                                                          : MODE_CLIENT;
-    if (target->master == MASTER_LOCAL && target->mode == MODE_CLUSTER)
-        return fail(error, ERROR_INPUT,
-                    "a local master has no cluster mode; add --master or --deploy-mode client");
-    target->store = target->master == MASTER_LOCAL ? NULL : launch->release->store;
-    target->has_own_spark = spark_conf_jars_key(launch->conf) != NULL;
+    properties_set(launch->conf, "spark.master", master);
     return true;
 }
 
@@ -117,6 +130,15 @@ static bool resolve(Launch *launch, bool is_submit, GError **error)
         return false;
     spark_conf_append_all(launch->conf, launch->needs->conf);
     return true;
+}
+
+void launch_use_local_edits(Launch *launch)
+{
+    spark_conf_remove_all(launch->conf, launch->needs->conf);
+    needs_free(launch->needs);
+    launch->target.has_local_edits = true;
+    launch->needs = needs_for(launch->release->record, &launch->target);
+    spark_conf_append_all(launch->conf, launch->needs->conf);
 }
 
 Launch *launch_new(char *const *words, const SettingsSource *source, const char *spark_home,

@@ -23,3 +23,12 @@ Launch *launch_new(char *const *words, const SettingsSource *source, const char 
                    bool is_submit, GError **error);
 void launch_free(Launch *launch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Launch, launch_free)
+
+/* Lets Spark upload the thin jar and the modules itself, instead of naming them in the store. */
+void launch_use_local_edits(Launch *launch);
+
+/* Sets the target's master and mode from spark-submit's words, and leaves out the store if that
+ * master has no use for it. Without a master it is YARN, and without a mode YARN's is `open_mode`.
+ */
+bool launch_parse_target(const char *master, const char *mode, Mode open_mode, Target *target,
+                         GError **error);

@@ -106,25 +106,37 @@ static const RecordFile *find_holder(Launch *launch, const char *class_name)
     return NULL;
 }
 
-/* The site or the user may have installed the class, if they set a class path for executors. */
-static bool check_early_class(Launch *launch, const char *key, GError **error)
+/* Why executors will not find the class of a setting, or NULL. */
+static char *early_class_trouble(Launch *launch, const char *key)
 {
     const char *name = properties_get(launch->conf, key);
     const char *version = record_text(launch->release->record, "spark", "version");
-    if (!startup_is_fatal(key, version) || spark_conf_get(launch->conf, EXECUTOR_CLASS_PATH))
-        return true;
-    const RecordFile *holder = find_holder(launch, name);
+    const RecordFile *holder = startup_is_fatal(key, version) ? find_holder(launch, name) : NULL;
     if (holder && !holder->is_startup)
-        return fail(error, ERROR_VERDICT,
-                    "executors load %s = %s before the job's jars, and %s was not packed as a "
-                    "start-up jar; put that setting in [conf] and pack again",
-                    key, name, holder->path);
-    return !holder || !launch->needs->lacks_startup_jars ||
-           fail(error, ERROR_VERDICT,
-                "executors load %s = %s before this master delivers any file. Install %s and the "
-                "other start-up jars on the workers or in the image, and name them in "
-                "" EXECUTOR_CLASS_PATH "; for standalone workers, a shared file: store does too",
-                key, name, holder->path);
+        return g_strdup_printf(
+            "executors load %s = %s before the job's jars, and %s was not packed "
+            "as a start-up jar; put that setting in [conf] and pack again",
+            key, name, holder->path);
+    if (holder && launch->needs->lacks_startup_jars)
+        return g_strdup_printf(
+            "executors load %s = %s before this master delivers any file. Install %s and the other "
+            "start-up jars on the workers or in the image, and name them in " EXECUTOR_CLASS_PATH
+            "; for standalone workers, a shared file: store does too",
+            key, name, holder->path);
+    return NULL;
+}
+
+/* If executors have a class path of their own, the class may be installed there. */
+static bool check_early_class(Launch *launch, const char *key, GError **error)
+{
+    g_autofree char *trouble = early_class_trouble(launch, key);
+    if (trouble && !spark_conf_get(launch->conf, EXECUTOR_CLASS_PATH))
+        return fail(error, ERROR_VERDICT, "%s", trouble);
+    if (trouble)
+        release_note(launch->release,
+                     "Executors will fail unless " EXECUTOR_CLASS_PATH " leads to %s.",
+                     properties_get(launch->conf, key));
+    return true;
 }
 
 static bool check_startup(Launch *launch, GError **error)

@@ -82,10 +82,11 @@ static int largest_first(const void *a, const void *b)
 }
 
 static bool upload_missing(const Release *release, Store *store, const GPtrArray *items,
-                           GError **error)
+                           bool may_leave_edits, GError **error)
 {
     g_autoptr(GPtrArray) missing = g_ptr_array_new();
     guint64 bytes = 0;
+    bool can_wait = may_leave_edits && store->is_slow;
     for (guint i = 0; i < items->len; i++) {
         StoreItem *item = items->pdata[i];
         if (item->is_present)
@@ -94,10 +95,11 @@ static bool upload_missing(const Release *release, Store *store, const GPtrArray
             return false;
         g_ptr_array_add(missing, item);
         bytes += item->file->size;
+        can_wait &= needs_is_edited(item->file);
     }
     g_ptr_array_sort(missing, largest_first);
     progress_begin("Uploading", bytes);
-    return missing->len == 0 || store->upload(store, missing, error);
+    return missing->len == 0 || can_wait || store->upload(store, missing, error);
 }
 
 /* Object stores have no permissions, and report 666 for all files. */
@@ -106,7 +108,7 @@ static void note_visibility(Release *release, const GPtrArray *items)
     for (guint i = 0; i < items->len; i++) {
         const StoreItem *item = items->pdata[i];
         bool is_public = item->mode & S_IROTH;
-        if (is_public == item->is_public || (item->mode & S_IWOTH))
+        if (!item->is_present || is_public == item->is_public || (item->mode & S_IWOTH))
             continue;
         release_note(release,
                      "%s/%s is %s in the store. Published files are never changed; chmod %o would "
@@ -117,13 +119,14 @@ static void note_visibility(Release *release, const GPtrArray *items)
 }
 
 GPtrArray *publish_files(Release *release, const Site *site, const Properties *conf,
-                         const GPtrArray *files, GError **error)
+                         const GPtrArray *files, bool may_leave_edits, GError **error)
 {
     g_autoptr(GPtrArray) items = items_for(release, files);
     g_autoptr(Store) store = open_store(release, site, conf, error);
     progress_begin("Asking the store", 0);
     if (!store || !store->look(store, items, error) || !check_lengths(release, items, error) ||
-        !upload_missing(release, store, items, error) || !check_lengths(release, items, error))
+        !upload_missing(release, store, items, may_leave_edits, error) ||
+        !check_lengths(release, items, error))
         return NULL;
     note_visibility(release, items);
     return g_steal_pointer(&items);

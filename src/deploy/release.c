@@ -85,7 +85,8 @@ static void fill_from_record(Release *release, const SettingsSource *source)
     json_t *list = json_object_get(json_object_get(release->record->json, "publish"), "webhdfs");
     for (size_t i = 0; i < json_array_size(list); i++)
         if (json_is_string(json_array_get(list, i)))
-            g_ptr_array_add(settings->webhdfs, g_strdup(json_string_value(json_array_get(list, i))));
+            g_ptr_array_add(settings->webhdfs,
+                            g_strdup(json_string_value(json_array_get(list, i))));
 }
 
 /* A jarferry.ini that happens to lie in the current folder must not send a release elsewhere. */
@@ -133,8 +134,9 @@ Release *release_open(const char *folder, const SettingsSource *source, GError *
     release->folder = path_absolute(folder, NULL);
     release->notes = texts_new();
     release->record = output_read(folder, &release->lock, error);
-    if (release->record)
-        release->settings = load_settings(release->record, source, error);
+    if (!release->record)
+        return NULL;
+    release->settings = load_settings(release->record, source, error);
     bool is_open = release->settings && choose_store(release, source, error) &&
                    read_conf(release, source, error);
     return is_open ? g_steal_pointer(&release) : NULL;

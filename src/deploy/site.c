@@ -110,8 +110,8 @@ bool site_check_spark(Site *site, Release *release, bool uses_archive, GError **
     g_autofree char *found =
         describe(spark->version, spark->scala_version ? spark->scala_version : spark->scala_binary,
                  spark->jars->len, spark->digest.hex);
-    g_autofree char *message = g_strdup_printf("the folder was packed for %s, but %s is %s", packed,
-                                               site->home, found);
+    g_autofree char *message =
+        g_strdup_printf("the folder was packed for %s, but %s is %s", packed, site->home, found);
     if (uses_archive || !g_str_equal(version, spark->version) ||
         !g_str_has_prefix(scala, spark->scala_binary))
         return fail(error, ERROR_VERDICT,

@@ -5,8 +5,8 @@
 #include "deploy/release.h"
 
 typedef struct {
-    char *home;       /* NULL when no distribution is found */
-    Properties *conf; /* spark-defaults.conf */
+    char *home;              /* NULL when no distribution is found */
+    Properties *conf;        /* spark-defaults.conf */
     Properties *environment; /* what Spark's scripts need beyond the user's environment */
     /* private */
     Cache *cache;

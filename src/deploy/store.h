@@ -32,6 +32,7 @@ struct Store {
     bool (*look)(Store *store, GPtrArray *items, GError **error);
     bool (*upload)(Store *store, GPtrArray *items, GError **error);
     void (*free)(Store *store);
+    bool is_slow; /* any upload takes seconds */
 };
 
 /* All borrow their arguments. */

@@ -107,6 +107,6 @@ static void folder_free(Store *store)
 Store *store_folder_new(const Release *release)
 {
     Folder *folder = g_new(Folder, 1);
-    *folder = (Folder){{look, upload, folder_free}, release, release->store->path};
+    *folder = (Folder){{look, upload, folder_free, false}, release, release->store->path};
     return &folder->store;
 }

@@ -1,7 +1,6 @@
 /* A store on any file system that Hadoop knows. Each call starts a JVM, so all files go in one: a
  * folder of links is put under a temporary name, and its contents then move into the store. */
 #include "base/parallel.h"
-#include "base/progress.h"
 #include "base/text.h"
 #include "deploy/hadoop_shell.h"
 #include "deploy/scratch.h"
@@ -24,13 +23,6 @@ typedef struct {
     HadoopShell *shell;
     bool has_folder;
 } Remote;
-
-/* The files of one visibility, since a put has one umask. */
-typedef struct {
-    char *name;
-    int umask;
-    GPtrArray *items;
-} Batch;
 
 static char *url_of(const Remote *remote, const char *folder, const char *name)
 {
@@ -78,7 +70,8 @@ static bool list(Remote *remote, const HadoopCall *call, GPtrArray *items, GErro
     if (!hadoop_shell_run(remote->shell, call, &listing, error))
         return false;
     read_listing(listing, items);
-    remote->has_folder |= g_regex_match_simple("^d[-r]", listing, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+    remote->has_folder |=
+        g_regex_match_simple("^d[-r]", listing, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
     return true;
 }
 
@@ -89,7 +82,9 @@ static bool look(Store *store, GPtrArray *items, GError **error)
     for (guint i = 0; i < items->len; i++)
         g_ptr_array_add(urls, url_of(remote, "", ((StoreItem *)items->pdata[i])->name));
     g_ptr_array_add(urls, url_of(remote, "", ""));
-    return list(remote, &(HadoopCall){.words = WORDS("-ls", "-d"), .paths = urls, .is_looking = true}, items, error);
+    return list(remote,
+                &(HadoopCall){.words = WORDS("-ls", "-d"), .paths = urls, .is_looking = true},
+                items, error);
 }
 
 static bool check_source(void *data, void *context, GError **error)
@@ -115,74 +110,77 @@ static bool link_sources(const char *folder, const GPtrArray *items, GError **er
     return true;
 }
 
-static bool put(Remote *remote, const Batch *batch, GError **error)
+/* A put has one umask, so public files among private ones are opened afterwards. */
+static bool put(Remote *remote, const char *batch, const GPtrArray *items, GError **error)
 {
-    g_autofree char *links = g_build_filename(remote->scratch, batch->name, NULL);
+    g_autoptr(GPtrArray) public = texts_new();
+    for (guint i = 0; i < items->len; i++) {
+        const StoreItem *item = items->pdata[i];
+        if (item->is_public)
+            g_ptr_array_add(public, url_of(remote, batch, item->name));
+    }
+    bool is_all_public = public->len == items->len;
+    g_autofree char *links = g_build_filename(remote->scratch, batch, NULL);
     g_autofree char *source = g_strconcat("file://", links, NULL);
-    g_autofree char *url = url_of(remote, "", batch->name);
-    HadoopCall putting = {.words = WORDS("-put", source, url), .umask = batch->umask};
-    if (!link_sources(links, batch->items, error) ||
-        !hadoop_shell_run(remote->shell, &putting, NULL, error) ||
-        !list(remote, &(HadoopCall){.words = WORDS("-ls", "-R", url)}, batch->items, error))
+    g_autofree char *url = url_of(remote, "", batch);
+    HadoopCall putting = {.words = WORDS("-put", source, url),
+                          .umask = is_all_public ? PUBLIC_UMASK : PRIVATE_UMASK,
+                          .is_long = true};
+    HadoopCall opening = {.words = WORDS("-chmod", "o+r"), .paths = public};
+    return link_sources(links, items, error) &&
+           hadoop_shell_run(remote->shell, &putting, NULL, error) &&
+           (is_all_public || public->len == 0 ||
+            hadoop_shell_run(remote->shell, &opening, NULL, error));
+}
+
+/* The sources are read after the put, so that one that changed meanwhile does not pass. */
+static bool check(Remote *remote, const char *batch, GPtrArray *items, GError **error)
+{
+    g_autofree char *url = url_of(remote, "", batch);
+    if (!parallel_each(items, check_source, remote, error) ||
+        !list(remote, &(HadoopCall){.words = WORDS("-ls", "-R", url)}, items, error))
         return false;
-    for (guint i = 0; i < batch->items->len; i++) {
-        const StoreItem *item = batch->items->pdata[i];
+    for (guint i = 0; i < items->len; i++) {
+        const StoreItem *item = items->pdata[i];
         if (!item->is_present || item->size != item->file->size)
             return store_reject_length(item, item->is_present ? item->size : 0, error);
     }
-    /* Afterwards, so that a file that changed while it was read does not pass. */
-    return parallel_each(batch->items, check_source, remote, error);
+    return true;
 }
 
 /* -mv replaces nothing. It fails for a name that another publisher has taken, and goes on. */
-static bool move(Remote *remote, const Batch *batch, GError **error)
+static bool move(Remote *remote, const char *batch, GPtrArray *items, GError **error)
 {
-    g_autofree char *all = url_of(remote, batch->name, "*");
+    g_autofree char *all = url_of(remote, batch, "*");
     g_autofree char *store = url_of(remote, "", "");
+    HadoopCall moving = {.words = WORDS("-mv", all, store)};
     g_autoptr(GError) cause = NULL;
-    bool is_moved =
-        hadoop_shell_run(remote->shell, &(HadoopCall){.words = WORDS("-mv", all, store)}, NULL, &cause);
-    if (!is_moved && !look(&remote->store, batch->items, error))
+    if (!hadoop_shell_run(remote->shell, &moving, NULL, &cause) &&
+        !look(&remote->store, items, error))
         return false;
-    for (guint i = 0; i < batch->items->len; i++) {
-        StoreItem *item = batch->items->pdata[i];
+    for (guint i = 0; i < items->len; i++) {
+        StoreItem *item = items->pdata[i];
         item->was_uploaded = true;
-        if (!item->is_present)
+        if (cause && !item->is_present)
             return fail(error, ERROR_SYSTEM, "%s", cause->message);
     }
     return true;
 }
 
-static bool upload_batch(Remote *remote, const GPtrArray *all, bool is_public, GError **error)
-{
-    g_autoptr(GPtrArray) items = g_ptr_array_new();
-    guint64 bytes = 0;
-    for (guint i = 0; i < all->len; i++) {
-        StoreItem *item = all->pdata[i];
-        if (item->is_public == is_public) {
-            g_ptr_array_add(items, item);
-            bytes += item->file->size;
-        }
-    }
-    if (items->len == 0)
-        return true;
-    g_autofree char *name = store_temporary_name();
-    g_autofree char *url = url_of(remote, "", name);
-    Batch batch = {name, is_public ? PUBLIC_UMASK : PRIVATE_UMASK, items};
-    bool is_done = put(remote, &batch, error) && move(remote, &batch, error);
-    progress_add(bytes);
-    HadoopCall removal = {.words = WORDS("-rm", "-r", "-f", "-skipTrash", url)};
-    hadoop_shell_run(remote->shell, &removal, NULL, NULL);
-    return is_done;
-}
-
 static bool upload(Store *store, GPtrArray *items, GError **error)
 {
     Remote *remote = (Remote *)store;
-    g_autofree char *url = url_of(remote, "", "");
-    HadoopCall making = {.words = WORDS("-mkdir", "-p", url), .umask = PUBLIC_UMASK};
-    return (remote->has_folder || hadoop_shell_run(remote->shell, &making, NULL, error)) &&
-           upload_batch(remote, items, true, error) && upload_batch(remote, items, false, error);
+    g_autofree char *root = url_of(remote, "", "");
+    HadoopCall making = {.words = WORDS("-mkdir", "-p", root), .umask = PUBLIC_UMASK};
+    if (!remote->has_folder && !hadoop_shell_run(remote->shell, &making, NULL, error))
+        return false;
+    g_autofree char *batch = store_temporary_name();
+    g_autofree char *url = url_of(remote, "", batch);
+    bool is_done = put(remote, batch, items, error) && check(remote, batch, items, error) &&
+                   move(remote, batch, items, error);
+    HadoopCall removal = {.words = WORDS("-rm", "-r", "-f", "-skipTrash", url)};
+    hadoop_shell_run(remote->shell, &removal, NULL, NULL);
+    return is_done;
 }
 
 static void remote_free(Store *store)
@@ -201,7 +199,7 @@ Store *store_hadoop_new(const Release *release, const Site *site, const Properti
     if (!scratch)
         return NULL;
     Remote *remote = g_new(Remote, 1);
-    *remote = (Remote){{look, upload, remote_free}, release, scratch, NULL, false};
+    *remote = (Remote){{look, upload, remote_free, true}, release, scratch, NULL, false};
     remote->shell = hadoop_shell_new(site, release->settings, conf, scratch, error);
     if (remote->shell)
         return &remote->store;

@@ -130,6 +130,6 @@ Store *store_webhdfs_new(const Release *release, GError **error)
     if (!hdfs)
         return NULL;
     Remote *remote = g_new(Remote, 1);
-    *remote = (Remote){{look, upload, remote_free}, release, hdfs};
+    *remote = (Remote){{look, upload, remote_free, false}, release, hdfs};
     return &remote->store;
 }

@@ -32,6 +32,12 @@ static bool is_jar(const RecordFile *file)
     return file->role == ROLE_LIB || file->role == ROLE_MODULE;
 }
 
+bool needs_is_edited(const RecordFile *file)
+{
+    return file->role == ROLE_APPLICATION || file->role == ROLE_MODULE ||
+           (file->role == ROLE_FOLDER_ARCHIVE && g_str_equal(file->link, "modules"));
+}
+
 char *needs_store_name(const RecordFile *file)
 {
     const char *name = path_name(file->path);
@@ -60,7 +66,7 @@ static char *local_uri(const Choice *choice, const char *path)
 static char *uri(Choice *choice, const RecordFile *file)
 {
     g_ptr_array_add(choice->needs->used, (RecordFile *)file);
-    if (!choice->target->store)
+    if (!choice->target->store || (choice->target->has_local_edits && needs_is_edited(file)))
         return local_uri(choice, file->path);
     g_autofree char *name = needs_store_name(file);
     return g_strconcat(choice->target->store->text, "/", name, NULL);
@@ -104,8 +110,7 @@ static bool lists_jars(const Record *record, const Target *target)
 bool needs_lib_zip(const Record *record, const Target *target)
 {
     return (target->master == MASTER_STANDALONE || target->master == MASTER_KUBERNETES) &&
-           record_find(record, ROLE_YARN_ARCHIVE) &&
-           !lists_jars(record, target);
+           record_find(record, ROLE_YARN_ARCHIVE) && !lists_jars(record, target);
 }
 
 /* Only spark.archives reaches a driver on the submitting machine. */

@@ -77,8 +77,14 @@ def bench_publish(bench: Bench) -> Iterator[Row]:
 
     first, by_shell, put = bench.compare(
         Side("WebHDFS", site.publish, before=empty),
-        Side("shell", [*site.publish, "--set=publish.webhdfs="], env=site.environment, before=empty),
-        Side("hadoop fs -put", site.shell("-put", archive, site.out / site.job.jar.name, STORE), before=empty),
+        Side(
+            "shell", [*site.publish, "--set=publish.webhdfs="], env=site.environment, before=empty
+        ),
+        Side(
+            "hadoop fs -put",
+            site.shell("-put", archive, site.out / site.job.jar.name, STORE),
+            before=empty,
+        ),
         runs=3,
     )
     work = f"First publish, {archive.stat().st_size / 1e6:.0f} MB"

@@ -149,7 +149,9 @@ def test_no_token_is_shown_or_kept(jarferry, pack, publish, hdfs, tmp_path, op):
 
     assert hdfs.seen[0][1] == {"op": "GETFILESTATUS", "delegation": TOKEN}
     assert "fetch a new token" in result.stderr
-    everything = (result.stdout + result.stderr).encode() + b"".join(snapshot(jarferry.out).values())
+    everything = (result.stdout + result.stderr).encode() + b"".join(
+        snapshot(jarferry.out).values()
+    )
     for secret in (TOKEN, faulty_hdfs.REDIRECT_TOKEN, str(tmp_path / "token")):
         assert secret.encode() not in everything
 

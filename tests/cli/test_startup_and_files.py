@@ -46,7 +46,9 @@ def test_a_start_up_jar_brings_what_it_needs_and_hides_nothing(jarferry, pack, l
     assert {"early-1.jar", "needed-1.jar", "lib/late-1.jar"} <= jars.read(archive).keys()
     for name in ("early", "needed"):
         shipped = jars.read(jarferry.out / f"lib/{name}-1.jar")
-        assert [key for key in shipped if key.endswith(".class")] == [f"{name}/{name.title()}.class"]
+        assert [key for key in shipped if key.endswith(".class")] == [
+            f"{name}/{name.title()}.class"
+        ]
     assert (jarferry.out / "lib/late-1.jar").read_bytes() == libraries[2].read_bytes()
     jarferry("verify", "out")
 
@@ -63,7 +65,9 @@ def test_a_class_of_the_application_brings_every_jar(jarferry, pack, app, librar
     pack(*others, options=[EARLY, "--set=spark.layout=split"])
     conf = jarferry.json("conf", "out", "--deploy-mode", "cluster")["conf"]
     class_path = "modules/startup-app-1.0.jar:lib/needed-1.jar:lib/late-1.jar"
-    assert conf["spark.executor.extraClassPath"] == conf["spark.driver.extraClassPath"] == class_path
+    assert (
+        conf["spark.executor.extraClassPath"] == conf["spark.driver.extraClassPath"] == class_path
+    )
     assert "early/Early.class" in jars.read(jarferry.out / "modules/startup-app-1.0.jar")
     jarferry("verify", "out")
 

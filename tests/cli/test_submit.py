@@ -1,5 +1,6 @@
 """The command that submit runs, and what conf prints. tests/real shows that they work."""
 
+import itertools
 import re
 import shlex
 import subprocess
@@ -25,7 +26,7 @@ class Command:
     notes: str
 
     def values(self, flag):
-        return [value for name, value in zip(self.words, self.words[1:]) if name == flag]
+        return [value for name, value in itertools.pairwise(self.words) if name == flag]
 
     @property
     def conf(self):
@@ -87,7 +88,9 @@ def test_arguments_and_the_exit_code_pass_through(jarferry, packed, spark_home, 
     expected = ["-v", "--name", "my job", f"file://{thin_jar}", *arguments]
     assert words[-len(expected) :] == expected
     assert words[:6] == [*YARN, *CLUSTER, "--class", "demo.App"]
-    by_shell = subprocess.run(["sh", "-c", printed], env=environment, capture_output=True, text=True)
+    by_shell = subprocess.run(
+        ["sh", "-c", printed], env=environment, capture_output=True, text=True
+    )
     assert by_shell.stdout == result.stdout
 
 
@@ -106,7 +109,9 @@ def test_arguments_and_the_exit_code_pass_through(jarferry, packed, spark_home, 
         ("split", ["--master", "local[4]"], {}, ""),
     ],
 )
-def test_each_master_gets_its_own_keys(jarferry, packed, dry_run, layout, options, expected, listed):
+def test_each_master_gets_its_own_keys(
+    jarferry, packed, dry_run, layout, options, expected, listed
+):
     def spelled(text):
         names = {"M": "S/modules.zip#modules", "D": "S/deps.zip#lib", "J": "S/core.jar,S/a-1.jar"}
         return re.sub("[MDJ]", lambda match: names[match[0]], text).replace("S", "hdfs:///apps")
@@ -136,6 +141,13 @@ def test_kubernetes_gets_nothing_that_a_pod_cannot_reach(jarferry, packed, dry_r
     assert "spark.kubernetes.file.upload.path" in dry_run(*no_store, expect=1).notes
     uploading = dry_run(*no_store, "--conf", "spark.kubernetes.file.upload.path=hdfs:///up")
     assert uploading.words[-1] == f"file://{jarferry.out}/app-1.0.jar"
+
+
+def test_publish_uploads_what_another_master_will_name(jarferry, packed, dry_run, tmp_path):
+    packed(f"publish.url={tmp_path}/store")
+    files = jarferry.json("publish", "out", *STANDALONE, *CLUSTER)["files"]
+    command = dry_run(*STANDALONE, *CLUSTER)
+    assert [f["uri"] for f in files] == [command.words[-1], *command.values("--jars")[0].split(",")]
 
 
 def test_standalone_executors_get_the_dependencies_without_a_second_spark(packed, dry_run):
@@ -315,7 +327,8 @@ def test_a_start_up_class_that_cannot_arrive_in_time_is_refused(packed, dry_run)
     packed(HDFS, f"conf.{early}")
     for master in (STANDALONE, KUBERNETES):
         assert "Install lib/a-1.jar" in dry_run(*master, expect=1).notes
-        dry_run(*master, "--conf", "spark.executor.extraClassPath=/opt/a-1.jar")
+        installed = dry_run(*master, "--conf", "spark.executor.extraClassPath=/opt/a-1.jar")
+        assert "leads to a.Early" in installed.notes
     packed(HDFS, "dependencies.startup=a-1.jar")
     assert "cannot put the start-up jars" in dry_run(*STANDALONE).notes
 

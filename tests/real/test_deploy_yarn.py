@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from support import jars, probe
+from support import jars, maven, probe
 from support.cluster import SITE_CONF
 from support.spark import SPARK3, SPARK4
 
@@ -20,36 +20,47 @@ def store(tmp_path):
     return f"/stores/{tmp_path.name}"
 
 
-def pack(jarferry, spark, **settings):
+def pack(jarferry, spark, *options, env=None, **settings):
     """Leaves neither the inputs nor the settings, as on a machine that was sent a bundle."""
     inputs = jarferry.folder / "inputs"
     overrides = [f"--set={key.replace('_', '.')}={value}" for key, value in settings.items()]
-    jarferry("pack", *probe.write(spark, inputs), *overrides)
+    jarferry("pack", *probe.write(spark, inputs), *options, *overrides, env=env or {})
     shutil.rmtree(inputs)
 
 
-def gateway(jarferry, cluster, spark):
+def without_hadoop(jarferry, spark):
+    """Makes a Hadoop-free build of links, and returns the options that name it and its Hadoop."""
+    home = jarferry.folder / "hadoop-free"
+    shutil.copytree(spark.home / "bin", home / "bin")
+    (home / "jars").mkdir()
+    hadoop = [jar for jar in spark.jars if jar.name.startswith("hadoop-")]
+    for jar in set(spark.jars) - set(hadoop):
+        (home / "jars" / jar.name).symlink_to(jar)
+    return ["--spark-home", home, f"--set=spark.hadoop-class-path={maven.join(hadoop)}"]
+
+
+def gateway(jarferry, cluster, spark, more=""):
     """A site whose defaults put a vendor's folder on both class paths."""
     vendor = jars.folder(jarferry.folder / "vendor", {"vendor.txt": "vendor"})
     conf = SITE_CONF | {f"spark.{side}.extraClassPath": vendor for side in ("driver", "executor")}
     text = "".join(f"{key} {value}\n" for key, value in conf.items())
-    site = jars.folder(jarferry.folder / "site", {"spark-defaults.conf": text})
+    site = jars.folder(jarferry.folder / "site", {"spark-defaults.conf": text + more})
     return jarferry.environment | cluster.environment(
         spark, SPARK_CONF_DIR=str(site), XDG_CACHE_HOME=str(jarferry.cache.parent)
     )
 
 
-def submit(jarferry, cluster, spark, mode):
-    where = ["--master", "yarn", "--deploy-mode", mode]
+def submit(jarferry, cluster, spark, mode, options):
+    where = ["--master", "yarn", "--deploy-mode", mode, *options]
     command = [jarferry.binary, "submit", jarferry.out, *where, "--", *probe.ARGUMENTS]
     return cluster.run(*command, env=gateway(jarferry, cluster, spark)).check()
 
 
-def assert_ran_from_the_store(jarferry, job):
+def assert_ran_from_the_store(jarferry, job, uploads):
     probe.assert_facts(job.output, EVERYTHING)
     for archive in jarferry.out.glob("*.zip"):
         assert re.search(rf"Not copying hdfs:\S*/{archive.name}", job.stderr)
-    assert re.findall(r"Uploading resource \S*/(\S+) ->", job.stderr)[1:] == []
+    assert re.findall(r"Uploading resource \S*/(\S+) ->", job.stderr)[:-1] == uploads
     assert re.search(r"Uploading resource \S*/__spark_conf__", job.stderr)
     for complaint in ("Same name resource", "falling back to uploading", "every submit"):
         assert complaint not in job.log
@@ -64,11 +75,19 @@ def assert_ran_from_the_store(jarferry, job):
 )
 def test_a_layout_in_both_modes(jarferry, cluster, store, layout, spark, over_http):
     webhdfs = cluster.hdfs.http_address if over_http else ""
-    pack(jarferry, spark, spark_layout=layout, publish_url=f"hdfs://{store}", publish_webhdfs=webhdfs)
+    options = without_hadoop(jarferry, spark) if layout == "split" else []
+    pack(
+        jarferry,
+        spark,
+        *options,
+        spark_layout=layout,
+        publish_url=f"hdfs://{store}",
+        publish_webhdfs=webhdfs,
+    )
     (archive,) = jarferry.out.glob("spark-libs-*.zip")
 
-    first = submit(jarferry, cluster, spark, "client")
-    assert_ran_from_the_store(jarferry, first)
+    first = submit(jarferry, cluster, spark, "client", options)
+    assert_ran_from_the_store(jarferry, first, uploads=[])
     published = cluster.hdfs.list(store)
     (cached,) = cluster.node_files.glob(f"**/filecache/*/{archive.name}")
     unpacked = cached.stat()
@@ -76,12 +95,13 @@ def test_a_layout_in_both_modes(jarferry, cluster, store, layout, spark, over_ht
     # Only a driver on this machine reads these.
     for folder in ("lib", "modules", "native", "files"):
         shutil.rmtree(jarferry.out / folder)
-    second = submit(jarferry, cluster, spark, "cluster")
-    assert_ran_from_the_store(jarferry, second)
+    second = submit(jarferry, cluster, spark, "cluster", options)
+    # Hadoop's shell is not started again for the thin jar alone.
+    assert_ran_from_the_store(jarferry, second, uploads=[] if over_http else ["probe.jar"])
 
     now = cluster.hdfs.list(store)
-    (added,) = now.keys() - published.keys()
-    assert re.fullmatch(r"probe-[0-9a-f]{16}\.jar", added)
+    added = [name.partition("-")[0] for name in now.keys() - published.keys()]
+    assert added == (["probe"] if over_http else [])
     assert all(now[n]["modificationTime"] == s["modificationTime"] for n, s in published.items())
     assert list(cluster.node_files.glob(f"**/filecache/*/{archive.name}")) == [cached]
     assert cached.stat().st_ctime_ns == unpacked.st_ctime_ns
@@ -102,10 +122,14 @@ def test_the_fragment_alone_in_client_mode(jarferry, cluster):
     probe.assert_facts(job.output, probe.DELIVERED | probe.STARTED)
 
 
-def test_conf_in_cluster_mode_from_a_folder_that_spark_would_misread(jarferry, cluster, tmp_path):
-    pack(jarferry, SPARK3, spark_layout="jars")
+def test_conf_for_a_vendors_site_from_a_folder_that_spark_would_misread(
+    jarferry, cluster, tmp_path
+):
+    installed = f"spark.yarn.jars local:{SPARK3.home}/jars/*\n"
+    environment = gateway(jarferry, cluster, SPARK3, installed) | {"TMPDIR": str(tmp_path)}
+    pack(jarferry, SPARK3, env=environment)
+    assert list(jarferry.out.glob("spark-libs-*")) == []
     out = jarferry.out.rename(tmp_path / "a b,c#d%e:数")
-    environment = gateway(jarferry, cluster, SPARK3) | {"TMPDIR": str(tmp_path)}
     text = jarferry("conf", out, env=environment).stdout
     (tmp_path / "job.conf").write_text(text)
     application = re.search(r"in cluster mode: (.*)", text)[1]

@@ -65,7 +65,9 @@ def write(spark: Spark, folder: Path, with_startup: bool = True) -> list[str | P
     def order(owner: str) -> jars.Entries:
         return {"application-first.txt": f"{owner} ", "build-order.txt": owner}
 
-    app = jars.jar(folder / "probe.jar", package("probe"), {"application-first.txt": "application "})
+    app = jars.jar(
+        folder / "probe.jar", package("probe"), {"application-first.txt": "application "}
+    )
     class_path = [
         jars.folder(folder / "module", package("probe/module")),
         jars.jar(folder / "library-1.0.jar", package("probe/library"), order("library")),

@@ -80,7 +80,9 @@ def _write_settings(folder: Path) -> None:
     parts = ["-inkey", "key.pem", "-in", "certificate.pem", "-passout", f"pass:{_STORE_PASSWORD}"]
     tools.run("openssl", "pkcs12", "-export", *parts, "-out", "keys.p12", cwd=folder)
     store = {"location": folder / "keys.p12", "password": _STORE_PASSWORD, "type": "pkcs12"}
-    _write_site(folder / "ssl-server.xml", {f"ssl.server.keystore.{k}": v for k, v in store.items()})
+    _write_site(
+        folder / "ssl-server.xml", {f"ssl.server.keystore.{k}": v for k, v in store.items()}
+    )
 
     settings: dict[str, object] = {
         "hadoop.security.authentication": "kerberos",
