@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 
+#define NO_BREAK_SPACE "\xC2\xA0"
+
 /* A UTF-8 file's text, without its byte order mark and with every line ending as '\n'. Any other
  * encoding is an ERROR_INPUT that names the line. */
 char *text_read(const char *path, GError **error);

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/progress.h"
+#include "base/text.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -103,7 +104,7 @@ char *console_size(guint64 bytes)
 {
     g_autofree char *text = g_format_size(bytes);
     GString *plain = g_string_new(text);
-    g_string_replace(plain, "\xC2\xA0", " ", 0);
+    g_string_replace(plain, NO_BREAK_SPACE, " ", 0);
     return g_string_free(plain, FALSE);
 }
 

@@ -91,8 +91,10 @@ static char *feed_line(char *buffer, int size, void *state)
         return NULL;
     parser->number++;
 
-    size_t indent = strspn(source, BLANKS);
-    g_autoptr(GString) line = g_string_new(source + indent);
+    g_autoptr(GString) line = g_string_new(source);
+    g_string_replace(line, NO_BREAK_SPACE, " ", 0); /* it comes with text pasted from a page */
+    size_t indent = strspn(line->str, BLANKS);
+    g_string_erase(line, 0, (gssize)indent);
     const IniLine *last = parser->lines->len ? parser->lines->pdata[parser->lines->len - 1] : NULL;
     parser->is_continuation = false;
     if (line->str[0] == '[' && !open_section(parser, line->str))

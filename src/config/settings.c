@@ -48,6 +48,22 @@ static bool remove_comment(IniLine *line, GError **error)
     return true;
 }
 
+/* Spark would keep quotes as part of the value. Around JVM options they make one option of all the
+ * words, which is sometimes meant. */
+static bool unquote_conf(IniLine *line, GError **error)
+{
+    size_t length = strlen(line->value);
+    bool was_quoted =
+        g_str_equal(line->section, "conf") && strlen(text_unquote(line->value)) < length;
+    return !was_quoted || !g_str_has_suffix(line->key, "JavaOptions") ||
+           !strchr(line->value, ' ') ||
+           fail(
+               error, ERROR_INPUT,
+               "%s: are these several JVM options or one? Remove the quotes, or quote only a part: "
+               "-Dname=\"a b\"",
+               line->place);
+}
+
 static bool is_same_profile(const char *a, const char *b)
 {
     return a && b ? g_ascii_strcasecmp(a, b) == 0 : a == b;
@@ -76,7 +92,7 @@ static bool apply_file(Settings *settings, const char *path, GError **error)
     g_autoptr(GPtrArray) profiles = texts_new();
     for (guint i = 0; i < lines->len; i++) {
         IniLine *line = lines->pdata[i];
-        if (line->value && !remove_comment(line, error))
+        if (line->value && !(remove_comment(line, error) && unquote_conf(line, error)))
             return false;
         if (line->profile && !texts_contain(profiles, line->profile))
             g_ptr_array_add(profiles, g_strdup(line->profile));

@@ -75,6 +75,8 @@ SETTINGS_FILE = ANY_TEXT_FILE | {
     "spark's form": lambda text: text.replace("memory = ", "memory   "),
     "comments": lambda text: text.replace("11", "11 # LTS").replace("8g", "8g ; more"),
     "quotes": lambda text: text.replace("11", '"11"').replace("a-*", "'a-*'"),
+    "quoted conf": lambda text: text.replace("8g", '"8g"'),
+    "no-break spaces": lambda text: text.replace(" ", "\u00a0"),
     "list on lines": lambda text: text.replace("a-*, ", "\n  a-*,\n  "),
     "key repeated": lambda text: text.replace("a-*, ", "a-*\nexclude = "),
 }
@@ -144,6 +146,7 @@ def test_the_fragment_is_right_as_java_properties(jarferry, pack, fragment):
         ("java = 11", 1, "[section]"),
         ("[conf]\nexecutor.memory = 1g", 2, "Spark would ignore"),
         ("[conf]\nspark.a = 1 # one", 2, "a comment or part of the value"),
+        ('[conf]\nspark.driver.extraJavaOptions = "-Da -Db"', 2, "several JVM options or one"),
         ("[spark other]\nhoem = x", 2, "did you mean 'home'"),
         ("[application]\ntitle = é".encode("latin-1"), 2, "UTF-8"),
         ("[spark]\njava = 11".encode("utf-16"), 1, "UTF-8"),

@@ -17,8 +17,9 @@ from support.spark import SPARK3, SPARK4
 LIBRARY_CLASSES = {
     "com.google.i18n.phonenumbers.PhoneNumberUtil": "libphonenumber-",
     "org.jsoup.Jsoup": "jsoup-",
-    "org.apache.spark.sql.avro.AvroOutputWriter": "spark-avro_",
 }
+# Spark 4 has this class itself, and needs spark-avro on the driver only, for its service file.
+AVRO_CLASS = {"org.apache.spark.sql.avro.AvroOutputWriter": "spark-avro_"}
 MODULE_CLASS = "com.example.calls.Callers"
 
 
@@ -70,7 +71,7 @@ def submit(cluster, spark, mode, packed, folder):
     return cluster.submit(spark, mode, *packed.submit_arguments, *arguments, cwd=packed.out)
 
 
-def assert_ran_on_the_archives(cluster, job, packed):
+def assert_ran_on_the_archives(cluster, spark, job, packed):
     for container in job.containers:
         script = container.launch_script
         class_path = re.search(r'^export CLASSPATH="(.*)"$', script, re.MULTILINE)[1]
@@ -79,7 +80,7 @@ def assert_ran_on_the_archives(cluster, job, packed):
 
     (executor,) = job.executors
     sources = executor.class_sources
-    for name, jar in LIBRARY_CLASSES.items():
+    for name, jar in (LIBRARY_CLASSES | (AVRO_CLASS if spark == SPARK3 else {})).items():
         assert f"/{executor.folder.name}/__spark_libs__/lib/{jar}" in sources[name]
     assert f"/{packed.archive.name}/spark-core_" in sources["org.apache.spark.SparkEnv"]
     # So nothing came from the output folder, the local Spark or the mini cluster's own jars.
@@ -108,7 +109,7 @@ def test_the_example_runs_from_the_archive(
     job = submit(cluster, spark, mode, packed, hdfs_folder).check()
 
     assert cluster.hdfs.read_parts(f"{hdfs_folder}/report") == example.REPORT
-    assert_ran_on_the_archives(cluster, job, packed)
+    assert_ran_on_the_archives(cluster, spark, job, packed)
     if with_module:
         (executor,) = job.executors
         assert f"/{executor.folder.name}/modules/" in executor.class_sources[MODULE_CLASS]
