@@ -111,6 +111,7 @@ static bool run(Invocation *invocation, bool should_write, GError **error)
         invocation->exit_code = ERROR_VERDICT;
     else if (should_write && !(package = package_write(plan, build->out, error)))
         return false;
+    invocation->is_from_build = options.description != NULL;
     report_pack(invocation, plan, package, build->out, g_get_monotonic_time() - start);
     return true;
 }

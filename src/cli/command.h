@@ -8,7 +8,7 @@ typedef struct Invocation Invocation;
 typedef struct {
     const char *name;
     const char *arguments; /* for its usage line */
-    const char *summary; /* NULL for one that only a shim runs */
+    const char *summary;   /* NULL for one that only a shim runs */
     /* On false, main prints the error and exits with its code. */
     bool (*run)(Invocation *invocation, GError **error);
 } Command;
@@ -21,7 +21,8 @@ struct Invocation {
     Settings *settings;
     gboolean json;
     gboolean quiet;
-    int exit_code; /* for a command that has printed its own bad news and returns true */
+    bool is_from_build; /* run by a build tool, perhaps not in the user's folder */
+    int exit_code;      /* for a command that has printed its own bad news and returns true */
 };
 
 enum {

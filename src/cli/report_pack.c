@@ -104,19 +104,20 @@ static void add_files(const Plan *plan, const Package *package, GString *out)
     }
 }
 
-static char *shortest_path(const char *folder)
+static char *shortest_path(const Invocation *invocation, const char *folder)
 {
     g_autofree char *current = g_get_current_dir();
     size_t length = strlen(current);
-    bool is_below = g_str_has_prefix(folder, current) && folder[length] == '/';
+    bool is_below =
+        !invocation->is_from_build && g_str_has_prefix(folder, current) && folder[length] == '/';
     return console_quote(is_below && folder[length + 1] != '-' ? folder + length + 1 : folder);
 }
 
-static void print_summary(const Plan *plan, const Package *package, const char *folder,
-                          gint64 microseconds)
+static void print_summary(const Invocation *invocation, const Plan *plan, const Package *package,
+                          const char *folder, gint64 microseconds)
 {
     g_autoptr(GString) out = g_string_new(NULL);
-    g_autofree char *place = shortest_path(folder);
+    g_autofree char *place = shortest_path(invocation, folder);
     g_string_append_printf(out, "%s %s", package ? "Packed" : "Checked", plan->application.name);
     if (plan->spark)
         g_string_append_printf(out, " for Spark %s (Scala %s)", plan->spark->version,
@@ -162,5 +163,5 @@ void report_pack(const Invocation *invocation, const Plan *plan, const Package *
     if (invocation->json)
         print_json(plan, package, folder);
     else if (!invocation->quiet || !review_passed(plan))
-        print_summary(plan, package, folder, microseconds);
+        print_summary(invocation, plan, package, folder, microseconds);
 }
