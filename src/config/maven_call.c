@@ -41,11 +41,12 @@ static json_t *entry_for(const char *path, char **parts, guint count)
                      count == 5 ? parts[3] : NULL);
 }
 
-/* What Maven does not take from a repository, it has just built. */
+/* What Maven does not take from a repository, it has just built. Maven 4 keeps what the reactor
+ * built earlier in a repository of the project's own. */
 static bool is_from_repository(const char *path, char **parts, guint count)
 {
     g_autofree char *place = g_strjoin("/", "", parts[1], parts[count - 1], parts[1], NULL);
-    return strstr(path, place) != NULL;
+    return strstr(path, place) && !strstr(path, "/project-local-repo/");
 }
 
 static bool add_artifact(json_t *root, const char *artifact, const char *url, GError **error)

@@ -1,6 +1,7 @@
 """The plugin, as `jarferry init` installs it, in real Gradle 7.4, 8 and 9."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -133,14 +134,34 @@ def test_failures_reach_the_console(gradle, jarferry, shop):
     assert "/nowhere/jarferry" in message
     assert f"{shop}/etl/tools/absent" in failure("-Pjarferry.executable=tools/absent")
 
-    (shop / "etl/local.jar").write_text("<html>Not found</html>")
-    (shop / "etl/build.gradle").write_text(
-        (shop / "etl/build.gradle").read_text().replace("implementation files", "runtimeOnly files")
-    )
+    script = shop / "etl/build.gradle"
+    script.write_text(script.read_text().replace("implementation project", "compileOnly project"))
     message = failure()
-    own = jarferry("pack", "--build", "etl/build/tmp/jarferry/build.json", cwd=shop, expect=2)
-    assert "local.jar" in own.stderr
-    assert own.stderr.strip() in message
+    own = jarferry(
+        "check", "--quiet", "--build", "etl/build/tmp/jarferry/build.json", cwd=shop, expect=1
+    )
+    _, *verdict = own.stdout.splitlines()
+    assert "shop.Core" in own.stdout
+    assert all(line.strip() in message for line in verdict)
+
+
+def test_pack_takes_the_distributions_of_a_build_without_the_plugin(gradle, jarferry, shop):
+    jars.folder(shop, GROOVY)
+    with open(shop / "etl/build.gradle", "a") as script:
+        script.write("apply plugin: 'application'\napplication.mainClass = 'shop.Etl'\n")
+    gradle.run(shop, ":etl:assemble", ":etl:installDist", env=jarferry.environment)
+
+    def class_path(dependencies):
+        inputs = ["etl/build/libs/etl-1.0.jar", "--class-path", f"etl/build/{dependencies}"]
+        jarferry("pack", *inputs, cwd=shop)
+        assert projects.run_thin_jar(shop / "out") == "first"
+        entries = jars.manifest_of(shop / "out/etl-1.0.jar")["Class-Path"].split()
+        return [Path(entry).name for entry in entries if not entry.startswith("__")]
+
+    in_order = class_path("distributions/etl-1.0.tar")
+    assert in_order[:4] == ["local.jar", "zulu-1.0.jar", "core-1.0.jar", "alpha-1.0.jar"]
+    assert class_path("distributions/etl-1.0.zip") == in_order
+    assert class_path("install/etl") == sorted(in_order)
 
 
 def test_the_init_script_edits_nothing(any_gradle, jarferry, shop):

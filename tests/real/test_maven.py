@@ -124,8 +124,11 @@ def test_failures_reach_the_console_and_the_profile_can_be_skipped(jarferry, sho
     with pytest.raises(RuntimeError, match="Cannot find /nowhere/jarferry"):
         maven.build(shop, *build, env=absent)
 
-    (shop / "jarferry.ini").write_text("[spark]\nlayot = split\n")
-    own = jarferry("check", "app.jar", "--config", shop / "jarferry.ini", expect=2).stderr
+    etl = shop / "etl/pom.xml"
+    etl.write_text(etl.read_text().replace(dependency("core"), dependency("core", scope="provided")))
     with pytest.raises(RuntimeError) as failure:
-        maven.build(shop, *build, env=jarferry.environment)
-    assert own.strip() in str(failure.value)
+        maven.build(shop, *build, "--quiet", env=jarferry.environment)
+    description = "etl/target/jarferry-build.json"
+    own = jarferry("check", "--quiet", "--build", description, cwd=shop, expect=1).stdout
+    assert "shop.Core" in own
+    assert all(line in str(failure.value) for line in own.splitlines()[1:])

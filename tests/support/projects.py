@@ -3,6 +3,7 @@
 The jobs `etl` and `report` share the module `core`. Nothing here needs a real Spark.
 """
 
+import hashlib
 import json
 from pathlib import Path
 
@@ -48,6 +49,8 @@ def publish(repository: Path, name: str, *dependencies: str, version: str = "1.0
     for stem in (f"{name}-{version}", f"{name}-{version}-linux"):
         jars.jar(folder / f"{stem}.jar", {f"{stem}.txt": stem})
     (folder / f"{name}-{version}.pom").write_text(pom(name, *dependencies, version=version))
+    for file in list(folder.iterdir()):
+        Path(f"{file}.sha1").write_text(hashlib.sha1(file.read_bytes()).hexdigest())
 
 
 def write_shop(root: Path, spark_home: Path) -> Path:
