@@ -51,7 +51,9 @@ def _compare(
     archive = projects.archive_of(ours.root / out)
     written = archive.stat().st_ctime_ns
     sides = [Side(each.name, command, each.root, before=each.edit_job) for each in (ours, plain)]
-    sides += [Side(each.name, command, each.root, before=each.edit_sibling) for each in (ours, plain)]
+    sides += [
+        Side(each.name, command, each.root, before=each.edit_sibling) for each in (ours, plain)
+    ]
     fat_side = Side(
         fat.name,
         command,
@@ -72,7 +74,9 @@ def _compare(
 def _gradle_files(head: str = "", tail: str = "") -> dict[str, str]:
     libraries = "\n".join(f"implementation '{each}'" for each in warehouse.COORDINATES)
     excluded = [each.split(":") for each in warehouse.EXCLUDE]
-    exclusions = "\n".join(f"exclude group: '{group}', module: '{name}'" for group, name in excluded)
+    exclusions = "\n".join(
+        f"exclude group: '{group}', module: '{name}'" for group, name in excluded
+    )
     return {
         "settings.gradle": "include 'core', 'job'\n",
         "gradle.properties": "org.gradle.jvmargs=-Xmx2g\nversion=1.0\n",
@@ -128,8 +132,12 @@ def _maven_files(plugin: str = "") -> dict[str, str]:
 
     group, name, version = SPARK_SQL.split(":")
     spark = projects.dependency(name, groupId=group, version=version, scope="provided")
-    libraries = maven.dependencies_xml([f"{GROUP}:core:1.0", *warehouse.COORDINATES], warehouse.EXCLUDE)
-    modules = "<packaging>pom</packaging><modules><module>core</module><module>job</module></modules>"
+    libraries = maven.dependencies_xml(
+        [f"{GROUP}:core:1.0", *warehouse.COORDINATES], warehouse.EXCLUDE
+    )
+    modules = (
+        "<packaging>pom</packaging><modules><module>core</module><module>job</module></modules>"
+    )
     return {
         "pom.xml": projects.pom("warehouse", rest=modules),
         "core/pom.xml": module("core"),
@@ -144,7 +152,9 @@ def bench_maven(bench: Bench) -> Iterator[Row]:
     plain = Project(bench, "no packaging", _maven_files())
     fat = Project(bench, "maven-shade", _maven_files(shade))
     bench.run(*maven.MVN, "package", cwd=ours.root)
-    bench.run(*maven.MVN, f"org.apache.maven.plugins:maven-shade-plugin:{fat_jar.SHADE_VERSION}:help")
+    bench.run(
+        *maven.MVN, f"org.apache.maven.plugins:maven-shade-plugin:{fat_jar.SHADE_VERSION}:help"
+    )
     command = ["mvn", "--offline", "--quiet", "package"]
     out = "job/target/jarferry"
     yield from _compare(bench, "mvn package", command, (ours, plain, fat), out, times=1.5)

@@ -124,7 +124,9 @@ def test_a_changed_plugin_is_restored_and_the_settings_are_kept(init, project):
         POM.encode(),
         POM.replace("\n", "\r\n").encode("utf-8-sig"),
         POM.replace("  ", "\t").encode("latin-1"),
-        POM.replace("</project>", "  <profiles>\n    <profile/>\n  </profiles>\n</project>").encode(),
+        POM.replace(
+            "</project>", "  <profiles>\n    <profile/>\n  </profiles>\n</project>"
+        ).encode(),
     ],
     ids=["plain", "windows", "tabs and latin-1", "has profiles"],
 )
@@ -202,7 +204,10 @@ def test_links_and_modes_survive(init, jarferry, project):
     [
         ({}, "no pom.xml"),
         ({"build.sbt": ""}, "dependencyClasspathAsJars"),
-        ({"settings.gradle": "include 'a', 'b'", "a/build.gradle": "", "b/build.gradle": ""}, "name"),
+        (
+            {"settings.gradle": "include 'a', 'b'", "a/build.gradle": "", "b/build.gradle": ""},
+            "name",
+        ),
         (
             {
                 "build.gradle": "",

@@ -131,7 +131,9 @@ def test_an_installed_copy_converts_a_hand_made_build(prefix, gradle, jarferry, 
 
 def test_the_example_releases_the_same_archive_from_both_builds(gradle, jarferry, tmp_path):
     project = tmp_path / "call-report"
-    generated = shutil.ignore_patterns("target", "build", "release", "gradle", ".gradle", "jarferry.mk")
+    generated = shutil.ignore_patterns(
+        "target", "build", "release", "gradle", ".gradle", "jarferry.mk"
+    )
     shutil.copytree(example.PROJECT, project, ignore=generated)
     env = gradle.environment(jarferry.environment) | {"SPARK_HOME": str(SPARK3.home)}
     env["MAVEN_OPTS"] = " ".join(tools.QUICK_JVM)
@@ -140,7 +142,9 @@ def test_the_example_releases_the_same_archive_from_both_builds(gradle, jarferry
     gradle.run(project, "build", env=env)
 
     def archive(out):
-        (entry,) = (each for each in jarferry.record(out)["files"] if each["role"] == "yarn-archive")
+        (entry,) = (
+            each for each in jarferry.record(out)["files"] if each["role"] == "yarn-archive"
+        )
         return entry
 
     assert archive(project / "build/jarferry") == archive(project / "target/jarferry")

@@ -103,7 +103,9 @@ def test_an_inherited_profile_at_a_length_that_no_command_line_holds(jarferry, s
     for name in names:
         projects.publish(shop / "repository", name)
     profile = (tools.REPOSITORY / "templates/maven-profile.xml").read_text()
-    parent = parent_pom(shop, "etl").replace("</project>", f"<profiles>{profile}</profiles></project>")
+    parent = parent_pom(shop, "etl").replace(
+        "</project>", f"<profiles>{profile}</profiles></project>"
+    )
     files = {"pom.xml": parent, "etl/pom.xml": pom("etl", *map(dependency, names), rest=PARENT)}
     jars.folder(shop, files)
     jars.folder(shop / "etl", projects.job("Etl", '"alone"'))
@@ -125,7 +127,9 @@ def test_failures_reach_the_console_and_the_profile_can_be_skipped(jarferry, sho
         maven.build(shop, *build, env=absent)
 
     etl = shop / "etl/pom.xml"
-    etl.write_text(etl.read_text().replace(dependency("core"), dependency("core", scope="provided")))
+    etl.write_text(
+        etl.read_text().replace(dependency("core"), dependency("core", scope="provided"))
+    )
     with pytest.raises(RuntimeError) as failure:
         maven.build(shop, *build, "--quiet", env=jarferry.environment)
     description = "etl/target/jarferry-build.json"
