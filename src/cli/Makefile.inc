@@ -7,6 +7,7 @@ jarferry_SOURCES += \
 	src/cli/cmd_publish.c \
 	src/cli/cmd_submit.c \
 	src/cli/cmd_verify.c \
+	src/cli/cmd_why.c \
 	src/cli/command.c \
 	src/cli/command.h \
 	src/cli/console.c \

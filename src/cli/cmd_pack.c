@@ -6,8 +6,6 @@
 #include "package/input_list.h"
 #include "plan/review.h"
 
-#define DEFAULT_OUT "out"
-
 typedef struct {
     char *description;
     GStrv class_paths;

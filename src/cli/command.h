@@ -3,6 +3,8 @@
 
 #include "config/settings.h"
 
+#define DEFAULT_OUT "out"
+
 typedef struct Invocation Invocation;
 
 typedef struct {
@@ -40,6 +42,7 @@ bool invocation_parse_options(Invocation *invocation, const GOptionEntry *option
 
 bool cmd_pack(Invocation *invocation, GError **error);
 bool cmd_check(Invocation *invocation, GError **error);
+bool cmd_why(Invocation *invocation, GError **error);
 bool cmd_verify(Invocation *invocation, GError **error);
 bool cmd_bundle(Invocation *invocation, GError **error);
 bool cmd_publish(Invocation *invocation, GError **error);

@@ -200,6 +200,12 @@ Utf8 class_file_utf8(const ClassFile *file, guint index)
     return (Utf8){(const char *)constant + 3, bytes_u16(constant + 1)};
 }
 
+Utf8 class_file_string(const ClassFile *file, guint index)
+{
+    bool is_string = class_file_tag(file, index) == CONSTANT_STRING;
+    return is_string ? class_file_utf8(file, class_file_operand(file, index, 0)) : no_text;
+}
+
 Utf8 class_file_class_name(const ClassFile *file, guint index)
 {
     if (class_file_tag(file, index) != CONSTANT_CLASS)

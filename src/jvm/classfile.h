@@ -98,6 +98,8 @@ ConstantTag class_file_tag(const ClassFile *file, guint index);
  * kind and its reference. */
 guint16 class_file_operand(const ClassFile *file, guint index, guint which);
 Utf8 class_file_utf8(const ClassFile *file, guint index);
+/* Of a CONSTANT_String. */
+Utf8 class_file_string(const ClassFile *file, guint index);
 /* Of a CONSTANT_Class: java/lang/String, or an array's descriptor. */
 Utf8 class_file_class_name(const ClassFile *file, guint index);
 /* The CONSTANT_Class index of the nth direct superinterface. */

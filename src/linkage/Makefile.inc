@@ -1,5 +1,7 @@
 libjarferry_a_SOURCES += \
 	src/linkage/classes.c \
+	src/linkage/demand.c \
+	src/linkage/demand.h \
 	src/linkage/entries.c \
 	src/linkage/fault.c \
 	src/linkage/fault.h \
@@ -15,6 +17,7 @@ libjarferry_a_SOURCES += \
 	src/linkage/outline_uses.c \
 	src/linkage/overlaps.c \
 	src/linkage/packages.c \
+	src/linkage/path.c \
 	src/linkage/problem.h \
 	src/linkage/resolve.c \
 	src/linkage/resolve.h \

@@ -84,13 +84,6 @@ static void check_main_class(Verdict *verdict, World *world)
             g_strdup("Name the job's class with --main-class or [application] main-class.");
 }
 
-static Utf8 string_constant(const ClassFile *file, guint index)
-{
-    return class_file_utf8(file, class_file_tag(file, index) == CONSTANT_STRING
-                                     ? class_file_operand(file, index, 0)
-                                     : 0);
-}
-
 /* What a data source's shortName() returns, if that is a plain text. */
 static char *read_short_name(World *world, Name *name)
 {
@@ -108,7 +101,7 @@ static char *read_short_name(World *world, Name *name)
         Instruction first = {0};
         if (file && position < file->method_count &&
             code_of_method(file, &file->methods[position], &code) && code_next(&code, &first)) {
-            Utf8 text = string_constant(file, first.constant);
+            Utf8 text = class_file_string(file, first.constant);
             return text.size ? g_strndup(text.data, text.size) : NULL;
         }
     }
@@ -133,7 +126,7 @@ static char *find_user(World *world, const char *short_name)
         const ClassFile *file = world_class_file(
             world, world_definition(world, world_name(world, names->pdata[i]), JAR_APPLICATION));
         for (guint index = 1; file && index < file->pool_count; index++) {
-            Utf8 text = string_constant(file, index);
+            Utf8 text = class_file_string(file, index);
             if (text.size && names_source(text, short_name))
                 return java_class_name(names->pdata[i]);
         }

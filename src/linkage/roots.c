@@ -78,7 +78,7 @@ static void add_setting(Walk *walk, const char *key, const char *value)
     }
 }
 
-void walk_add_job(Walk *walk)
+void walk_add_roots(Walk *walk)
 {
     add_application(walk);
     add_main_class(walk);

@@ -20,7 +20,6 @@ typedef struct {
 
 Services *services_read(Sources *sources, GError **error);
 void services_free(Services *services);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Services, services_free)
 
 /* Provider; NULL if there is none. */
 const GArray *services_providers(const Services *services, const char *service);

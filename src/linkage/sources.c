@@ -129,6 +129,11 @@ int spark_oldest_java(const Spark *spark)
     return spark && g_ascii_strtoll(spark->version, NULL, 10) >= 4 ? 17 : 8;
 }
 
+int job_release(const Job *job)
+{
+    return job->java ? job->java : spark_oldest_java(job->spark);
+}
+
 static bool has_unseen_jars(const Job *job)
 {
     static const char *const keys[] = {"spark.jars", "spark.jars.packages", "spark.yarn.dist.jars",
@@ -170,7 +175,7 @@ Sources *sources_new(const Job *job, GError **error)
 {
     Sources *sources = g_new0(Sources, 1);
     sources->job = job;
-    sources->release = job->java ? job->java : spark_oldest_java(job->spark);
+    sources->release = job_release(job);
     sources->has_unseen_jars = has_unseen_jars(job);
     sources->jdk = jdk_open(job->java);
     sources->job_count = job->jars->len;

@@ -49,6 +49,7 @@ int spark_oldest_java(const Spark *spark);
 
 Sources *sources_new(const Job *job, GError **error);
 void sources_free(Sources *sources);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sources, sources_free)
 
 /* NULL for the JDK and for none. */
 Jar *sources_jar(const Sources *sources, JarNumber number);

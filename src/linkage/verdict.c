@@ -73,27 +73,15 @@ static void add_reach(Verdict *verdict, const Walk *walk)
 
 static bool link_job(Verdict *verdict, Sources *sources, GError **error)
 {
-    g_autoptr(Services) services = services_read(sources, error);
-    if (!services)
+    g_autoptr(Walk) walk = walk_job(sources, error);
+    if (!walk)
         return false;
-    World *world = world_new(sources);
-    Walk *walk = walk_new(world, services);
-    walk_add_job(walk);
-    walk_run(walk);
     add_reach(verdict, walk);
     verdict_add_faults(verdict, walk);
     verdict_add_entries(verdict, walk);
     verdict_add_split_packages(verdict, walk);
     verdict_add_versions(verdict, sources);
-    walk_free(walk);
-
-    bool is_linked = !world->error;
-    if (is_linked)
-        graph_save(world->graph);
-    else
-        g_propagate_error(error, g_steal_pointer(&world->error));
-    world_free(world);
-    return is_linked;
+    return walk_finish(walk, error);
 }
 
 Verdict *verdict_make(const Job *job, GError **error)
@@ -102,10 +90,9 @@ Verdict *verdict_make(const Job *job, GError **error)
     verdict->findings = g_ptr_array_new_with_free_func(finding_free);
     verdict->overlaps = g_ptr_array_new_with_free_func(overlap_free);
     verdict->reached = g_hash_table_new(NULL, NULL);
-    Sources *sources = sources_new(job, error);
+    g_autoptr(Sources) sources = sources_new(job, error);
     bool is_made = sources && verdict_add_overlaps(verdict, sources, error) &&
                    link_job(verdict, sources, error);
-    sources_free(sources);
     g_ptr_array_sort(verdict->findings, errors_first);
     return is_made ? g_steal_pointer(&verdict) : NULL;
 }

@@ -28,6 +28,9 @@ typedef struct {
     const Properties *conf; /* its values may name classes; may be NULL */
 } Job;
 
+/* The Java whose entries a multi-release jar shows: the cluster's, or the oldest that it can be. */
+int job_release(const Job *job);
+
 typedef enum {
     FINDING_MISSING_CLASS,
     FINDING_MISSING_METHOD,

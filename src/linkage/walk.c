@@ -27,7 +27,7 @@ static void type_free(void *data)
     g_free(type);
 }
 
-Walk *walk_new(World *world, const Services *services)
+static Walk *walk_new(World *world, Services *services)
 {
     Walk *walk = g_new(Walk, 1);
     *walk = (Walk){
@@ -35,7 +35,7 @@ Walk *walk_new(World *world, const Services *services)
         .services = services,
         .loads = g_array_new(FALSE, FALSE, sizeof(Encounter)),
         .faults = g_ptr_array_new_with_free_func(g_free),
-        .queue = g_array_new(FALSE, FALSE, sizeof(NodeId)),
+        .visits = g_array_new(FALSE, FALSE, sizeof(NodeId)),
         .deferred = g_array_new(FALSE, FALSE, sizeof(Arrow)),
         .edges = g_array_new(FALSE, FALSE, sizeof(guint32)),
         .types = g_hash_table_new_full(NULL, NULL, NULL, type_free),
@@ -50,7 +50,9 @@ void walk_free(Walk *walk)
         return;
     g_array_unref(walk->loads);
     g_ptr_array_unref(walk->faults);
-    g_array_unref(walk->queue);
+    world_free(walk->world);
+    services_free(walk->services);
+    g_array_unref(walk->visits);
     g_array_unref(walk->deferred);
     g_array_unref(walk->edges);
     g_hash_table_unref(walk->types);
@@ -101,7 +103,7 @@ static void reach(Walk *walk, NodeId from, guint32 edge)
         meet_fault(walk, from, node);
     } else {
         *parent = from;
-        g_array_append_val(walk->queue, node);
+        g_array_append_val(walk->visits, node);
     }
 }
 
@@ -181,12 +183,12 @@ static void visit(Walk *walk, NodeId node)
     }
 }
 
-static void fetch_for(Walk *walk, const GArray *wave)
+static void fetch_for_wave(Walk *walk)
 {
     Graph *graph = walk->world->graph;
     g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(Step));
-    for (guint i = 0, count; i < wave->len; i++) {
-        NodeId node = g_array_index(wave, NodeId, i);
+    for (guint i = walk->done, count; i < walk->visits->len; i++) {
+        NodeId node = g_array_index(walk->visits, NodeId, i);
         if (node_kind(graph, node) != STEP_CALL && !graph_edges(graph, node, &count))
             g_array_append_vals(steps, (Step[]){step_of(graph, node)}, 1);
     }
@@ -199,17 +201,20 @@ static void fetch_for(Walk *walk, const GArray *wave)
 
 static void drain(Walk *walk)
 {
-    while (walk->queue->len > 0 && !walk->world->error) {
-        g_autoptr(GArray) wave = walk->queue;
-        walk->queue = g_array_new(FALSE, FALSE, sizeof(NodeId));
-        fetch_for(walk, wave);
-        for (guint i = 0; i < wave->len; i++)
-            visit(walk, g_array_index(wave, NodeId, i));
+    while (walk->done < walk->visits->len && !walk->world->error) {
+        fetch_for_wave(walk);
+        for (guint end = walk->visits->len; walk->done < end; walk->done++)
+            visit(walk, g_array_index(walk->visits, NodeId, walk->done));
     }
 }
 
-void walk_run(Walk *walk)
+Walk *walk_job(Sources *sources, GError **error)
 {
+    Services *services = services_read(sources, error);
+    if (!services)
+        return NULL;
+    Walk *walk = walk_new(world_new(sources), services);
+    walk_add_roots(walk);
     drain(walk);
     walk->is_weak = true;
     for (guint i = 0; i < walk->deferred->len; i++) {
@@ -217,4 +222,15 @@ void walk_run(Walk *walk)
         reach(walk, arrow.from, arrow.to);
     }
     drain(walk);
+    return walk;
+}
+
+bool walk_finish(Walk *walk, GError **error)
+{
+    if (walk->world->error) {
+        g_propagate_error(error, g_error_copy(walk->world->error));
+        return false;
+    }
+    graph_save(walk->world->graph);
+    return true;
 }

@@ -13,7 +13,8 @@ typedef struct {
 
 typedef struct {
     World *world;
-    const Services *services;
+    Services *services;
+    GArray *visits;     /* NodeId: every step, in the order of the walk */
     GArray *loads;      /* Encounter: the classes of the job's jars */
     GPtrArray *faults;  /* Encounter */
     guint method_count; /* inherited ones too, once for each class that selects them */
@@ -21,22 +22,27 @@ typedef struct {
     NodeId *parents;
     guint room;
     bool is_weak;
-    GArray *queue;
+    guint done; /* of the visits */
     GArray *deferred;
     GArray *edges;
     GHashTable *types;
     GHashTable *encounters;
 } Walk;
 
-Walk *walk_new(World *world, const Services *services);
+/* Borrows the sources. */
+Walk *walk_job(Sources *sources, GError **error);
+/* Call after the last question to the world. Saves what was learnt, unless a jar could not be read. */
+bool walk_finish(Walk *walk, GError **error);
 void walk_free(Walk *walk);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Walk, walk_free)
 
-/* The origin is a STEP_ORIGIN or 0. */
-void walk_add_root(Walk *walk, NodeId origin, guint32 edge);
-void walk_run(Walk *walk);
 /* The step that first led to a visited node; 0 for a root. */
 NodeId walk_parent(const Walk *walk, NodeId node);
 
+/* path.c: texts, from the application to a step. Sets the jar of the last one, if it has one. */
+GPtrArray *walk_path(const Walk *walk, NodeId end, Jar **last_jar);
+
+/* For roots.c. The origin is a STEP_ORIGIN or 0. */
+void walk_add_root(Walk *walk, NodeId origin, guint32 edge);
 /* roots.c: the application's classes, the main class, service providers and classes in settings */
-void walk_add_job(Walk *walk);
+void walk_add_roots(Walk *walk);

@@ -1,5 +1,4 @@
 /* Turns faults into findings: one for each cause, with its path and its fix. */
-#include "jvm/names.h"
 #include "linkage/fault.h"
 #include "linkage/findings.h"
 
@@ -44,46 +43,11 @@ typedef struct {
     bool is_excluded;
 } Case;
 
-static char *step_text(World *world, Step step, Jar **jar)
-{
-    Name *name = world_name_of_node(world, step.name);
-    g_autofree char *text = java_class_name(name->text);
-    if (step.kind == STEP_SERVICE || step.kind == STEP_ORIGIN)
-        return g_strconcat(step.kind == STEP_SERVICE ? SERVICES_FOLDER : "the setting ", text,
-                           NULL);
-    const Class *class = world_class(world, LOADER_JOB, name);
-    if (class->jar != JAR_NONE)
-        *jar = sources_jar(world->sources, class->jar);
-    if (step.kind != STEP_METHOD)
-        return class->jar == JAR_NONE ? NULL : g_steal_pointer(&text);
-    const Member *method = class->is_walked ? outline_find(class->outline, step.detail) : NULL;
-    if (!method || (method->access & ACC_ABSTRACT))
-        return NULL;
-    g_autofree char *method_name = java_class_name(outline_text(class->outline, method->name));
-    return g_strconcat(text, ".", method_name, NULL);
-}
-
-/* A class is named only where it leads to none of its methods. */
 void finding_trace(Finding *finding, const Walk *walk, NodeId end)
 {
-    World *world = walk->world;
-    NodeId last_name = 0;
-    for (NodeId node = walk_parent(walk, end); node; node = walk_parent(walk, node)) {
-        Step step = step_of(world->graph, node);
-        bool is_label = step.kind == STEP_SERVICE || step.kind == STEP_ORIGIN;
-        if (step.kind == STEP_CALL || (step.kind != STEP_METHOD && step.name == last_name))
-            continue;
-        Jar *jar = NULL;
-        char *text = step_text(world, step, &jar);
-        if (!text)
-            continue;
-        last_name = is_label ? 0 : step.name;
-        if (!finding->caller) {
-            finding->caller = g_strdup(text);
-            finding->caller_jar = jar;
-        }
-        g_ptr_array_insert(finding->path, 0, text);
-    }
+    g_ptr_array_unref(finding->path);
+    GPtrArray *path = finding->path = walk_path(walk, walk_parent(walk, end), &finding->caller_jar);
+    finding->caller = path->len ? g_strdup(path->pdata[path->len - 1]) : NULL;
 }
 
 static char *place_of(const Case *it)

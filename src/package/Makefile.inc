@@ -17,8 +17,12 @@ libjarferry_a_SOURCES += \
 	src/package/package.h \
 	src/package/record.c \
 	src/package/record.h \
+	src/package/shipment.c \
+	src/package/shipment.h \
 	src/package/thin_jar.c \
 	src/package/thin_jar.h \
 	src/package/verify.c \
 	src/package/verify.h \
-	src/package/verify_archive.c
+	src/package/verify_archive.c \
+	src/package/why.c \
+	src/package/why.h
