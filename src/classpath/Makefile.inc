@@ -7,6 +7,8 @@ libjarferry_a_SOURCES += \
 	src/classpath/identify.h \
 	src/classpath/index.c \
 	src/classpath/index.h \
+	src/classpath/inspect.c \
+	src/classpath/inspect.h \
 	src/classpath/jar.c \
 	src/classpath/jar.h \
 	src/classpath/jar_set.c \

@@ -7,6 +7,7 @@
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "classpath/index.h"
+#include "classpath/inspect.h"
 
 #include <string.h>
 
@@ -51,15 +52,10 @@ static char *stated_coordinates(Jar *jar, const JarIndex *index)
 }
 
 /* Inflating every jar would double a first pack. Of a larger one only what is used is checked. */
-static bool check_entries(Jar *jar, const JarIndex *index, GError **error)
+static bool check_entries(Jar *jar, GError **error)
 {
-    if (jar->scrutiny != SCRUTINY_ENTRIES || jar->stamp.size > LARGEST_CHECKED_JAR)
-        return true;
-    JarReader *reader = jar_reader(jar, error);
-    for (guint i = 0; reader && i < index->count; i++)
-        if (!jar_reader_check(reader, index->entries[i].position, error))
-            return false;
-    return reader != NULL;
+    return jar->scrutiny != SCRUTINY_ENTRIES || jar->stamp.size > LARGEST_CHECKED_JAR ||
+           jar_inspect(jar, false, error);
 }
 
 static bool study(void *item, void *context G_GNUC_UNUSED, GError **error)
@@ -71,7 +67,7 @@ static bool study(void *item, void *context G_GNUC_UNUSED, GError **error)
         (jar->scrutiny == SCRUTINY_LISTING || digest_of_file(jar->path, &jar->digest, error)) &&
         jar_reader(jar, error);
     const JarIndex *index = is_open ? jar_index_afresh(jar, error) : NULL;
-    if (index && check_entries(jar, index, error)) {
+    if (index && check_entries(jar, error)) {
         g_autofree char *coordinates = stated_coordinates(jar, index);
         stranger->fact = g_strconcat(jar->digest.hex, jar->listing.hex, coordinates, NULL);
     }

@@ -26,6 +26,7 @@ void jar_free(Jar *jar)
     if (!jar)
         return;
     jar_release(jar);
+    g_clear_pointer(&jar->kept, g_ptr_array_unref);
     coordinates_clear(&jar->coordinates);
     g_free(jar->path);
     g_free(jar->origin);
@@ -80,6 +81,9 @@ const JarIndex *jar_index(Jar *jar, GError **error)
 
 GBytes *jar_read(Jar *jar, const JarEntry *entry, GError **error)
 {
+    GBytes *kept = jar->kept ? jar->kept->pdata[entry - jar->index->entries] : NULL;
+    if (kept)
+        return g_bytes_ref(kept);
     JarReader *reader = jar_reader(jar, error);
     return reader ? jar_reader_read(reader, entry->position, error) : NULL;
 }

@@ -47,6 +47,7 @@ typedef struct {
     Cache *cache;
     JarIndex *index;
     JarReader *reader;
+    GPtrArray *kept; /* GBytes or NULL, for each entry of the index: see jar_inspect */
 } Jar;
 
 /* The digest and stamp are unset until jars_identify. */

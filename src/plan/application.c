@@ -1,9 +1,11 @@
 #include "base/text.h"
 #include "classpath/index.h"
+#include "classpath/inspect.h"
 #include "jvm/classfile.h"
 #include "plan/steps.h"
 
 #define KIND "applications"
+#define MAIN_CONSTANT "\1\0\4main" /* the name, as a constant pool holds it */
 
 enum {
     MAINS_NAMED = 3
@@ -36,28 +38,26 @@ static bool check_layout(Plan *plan, const JarIndex *index, const Manifest *mani
     return true;
 }
 
-/* Checks every entry on the way, since the thin jar copies them unseen. */
 static bool scan(Jar *jar, const JarIndex *index, GPtrArray *mains, GError **error)
 {
-    JarReader *reader = jar_reader(jar, error);
-    for (guint i = 0; reader && i < index->count; i++) {
+    for (guint i = 0; i < index->count; i++) {
         const JarEntry *entry = &index->entries[i];
         const char *name = jar_index_name(index, entry);
-        if (!g_str_has_suffix(name, ".class") || g_str_has_prefix(name, "META-INF/")) {
-            if (!jar_reader_check(reader, entry->position, error))
-                return false;
+        if (!g_str_has_suffix(name, ".class") || g_str_has_prefix(name, "META-INF/"))
             continue;
-        }
         g_autoptr(GBytes) bytes = jar_read(jar, entry, error);
         if (!bytes)
             return false;
+        if (!memmem(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), MAIN_CONSTANT,
+                    sizeof MAIN_CONSTANT - 1))
+            continue;
         g_autoptr(ClassFile) file =
             class_file_parse(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), NULL);
         if (file && class_file_has_main(file) && g_utf8_validate(name, -1, NULL))
             g_ptr_array_add(
                 mains, g_strdelimit(g_strndup(name, strlen(name) - strlen(".class")), "/", '.'));
     }
-    return reader != NULL;
+    return true;
 }
 
 static GPtrArray *find_mains(Jar *jar, const JarIndex *index, GError **error)
@@ -68,7 +68,8 @@ static GPtrArray *find_mains(Jar *jar, const JarIndex *index, GError **error)
         texts_add_split(mains, g_variant_get_string(known, NULL), "/");
         return g_steal_pointer(&mains);
     }
-    if (!scan(jar, index, mains, error))
+    /* The thin jar copies the entries unseen, so they are checked here. */
+    if (!jar_inspect(jar, true, error) || !scan(jar, index, mains, error))
         return NULL;
     texts_sort(mains);
     cache_put_value(jar->cache, KIND, &jar->digest,

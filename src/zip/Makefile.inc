@@ -5,6 +5,8 @@ libjarferry_a_SOURCES += \
 	src/zip/reader.h \
 	src/zip/sink.c \
 	src/zip/sink.h \
+	src/zip/source.c \
+	src/zip/source.h \
 	src/zip/stored.c \
 	src/zip/stored.h \
 	src/zip/streamed.c \

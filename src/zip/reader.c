@@ -2,9 +2,9 @@
 
 #include "base/file.h"
 #include "base/limits.h"
+#include "zip/source.h"
 
 #include <libdeflate.h>
-#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 #include <zip.h>
@@ -27,16 +27,6 @@ struct JarReader {
     struct libdeflate_decompressor *inflater;
 };
 
-static zip_t *open_from(const char *path, guint64 start, zip_error_t *cause)
-{
-    FILE *file = fopen(path, "rbe");
-    zip_source_t *source = file ? zip_source_filep_create(file, start, -1, cause) : NULL;
-    zip_t *zip = source ? zip_open_from_source(source, ZIP_RDONLY, cause) : NULL;
-    if (!zip)
-        zip_source_free(source);
-    return zip;
-}
-
 /* Java reads a jar that has a launch script in front of it; libzip must be told where it starts. */
 static zip_t *open_after_prefix(const char *path, const char *head, size_t size, zip_error_t *cause)
 {
@@ -46,7 +36,7 @@ static zip_t *open_after_prefix(const char *path, const char *head, size_t size,
         start = memmem(start, size - (size_t)(start - head), LOCAL_HEADER, SIGNATURE_SIZE);
         if (!start)
             break;
-        zip = open_from(path, (guint64)(start++ - head), cause);
+        zip = source_open_zip(path, (guint64)(start++ - head), cause);
     }
     return zip;
 }
@@ -68,7 +58,7 @@ static zip_t *open_zip(const char *path, const char *label, GError **error)
 {
     zip_error_t cause;
     zip_error_init(&cause);
-    zip_t *zip = open_from(path, 0, &cause);
+    zip_t *zip = source_open_zip(path, 0, &cause);
     g_auto(Fd) fd = zip ? -1 : file_open(path, error);
     if (fd >= 0) {
         g_autofree char *head = g_malloc0(LONGEST_PREFIX + 1);
