@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from support import jars
+from support.verdict import Check
 
 
 @pytest.fixture
@@ -29,3 +30,8 @@ def pack(jarferry, app, spark_home):
 
     run.arguments = arguments
     return run
+
+
+@pytest.fixture
+def check(jarferry) -> Check:
+    return Check(jarferry)
