@@ -6,6 +6,9 @@ libjarferry_a_SOURCES += \
 	src/plan/isolation.c \
 	src/plan/isolation.h \
 	src/plan/isolation_apply.c \
+	src/plan/isolation_forecast.c \
+	src/plan/isolation_forecast.h \
+	src/plan/isolation_memory.c \
 	src/plan/isolation_record.c \
 	src/plan/isolation_safety.c \
 	src/plan/isolation_state.h \

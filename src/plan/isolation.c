@@ -12,7 +12,7 @@ static void cause_free(void *data)
     g_free(cause);
 }
 
-static Isolation *isolation_new(void)
+Isolation *isolation_new(void)
 {
     Isolation *isolation = g_new0(Isolation, 1);
     isolation->causes = g_ptr_array_new_with_free_func(cause_free);

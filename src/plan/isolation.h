@@ -15,8 +15,17 @@ typedef struct Isolation Isolation;
 bool isolation_step(Isolation **isolation, Plan *plan, const Verdict *verdict, bool *changed,
                     GError **error);
 
+/* For a forecast. Take the key before any isolation. A rehearsal does to the plan what the run that
+ * was remembered under the key did, until it is undone; it is NULL if that run did nothing. */
+Digest isolation_memory_key(const Plan *plan);
+void isolation_remember(const Isolation *isolation, const Plan *plan, const Digest *key);
+Isolation *isolation_rehearse(Plan *plan, const Digest *key);
+/* The rewritten jars live on until the isolation is freed. */
+void isolation_undo(Isolation *isolation);
+
 /* These five accept NULL. */
 void isolation_free(Isolation *isolation);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Isolation, isolation_free)
 /* False after a refusal. */
 bool isolation_passed(const Isolation *isolation);
 /* Whether the item's classes have new names, as opposed to only referring to such classes. */

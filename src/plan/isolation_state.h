@@ -35,6 +35,7 @@ struct Isolation {
 };
 
 /* isolation.c */
+Isolation *isolation_new(void);
 bool isolation_may_move(const PlanItem *item);
 /* False if the jar's library has a cause already. Takes the reason. */
 bool isolation_add_cause(Isolation *isolation, PlanItem *item, const char *class_name,
@@ -42,7 +43,6 @@ bool isolation_add_cause(Isolation *isolation, PlanItem *item, const char *class
 
 /* isolation_apply.c */
 bool isolation_apply(Isolation *isolation, Plan *plan, GError **error);
-void isolation_undo(Isolation *isolation);
 void isolation_change_free(void *change);
 
 /* isolation_safety.c. Each of these may add refusals; the last, causes too. */

@@ -1,7 +1,9 @@
 #include "plan/review.h"
 
+#include "base/parallel.h"
 #include "base/text.h"
 #include "plan/isolation.h"
+#include "plan/isolation_forecast.h"
 
 static Place place_of(const PlanItem *item)
 {
@@ -17,9 +19,10 @@ static Place place_of(const PlanItem *item)
     }
 }
 
-static Verdict *judge(const Plan *plan, GError **error)
+/* The caller frees its list of jars. */
+static Job job_of(const Plan *plan)
 {
-    g_autoptr(GArray) jars = g_array_new(FALSE, FALSE, sizeof(JobJar));
+    GArray *jars = g_array_new(FALSE, FALSE, sizeof(JobJar));
     g_array_append_val(jars,
                        ((JobJar){plan_item_content(&plan->application), PLACE_SHIPPED, true}));
     for (guint i = 0; i < plan->items->len; i++) {
@@ -28,7 +31,7 @@ static Verdict *judge(const Plan *plan, GError **error)
         if (plan_item_is_jar(item))
             g_array_append_val(jars, jar);
     }
-    Job job = {
+    return (Job){
         .cache = plan->cache,
         .spark = plan->spark,
         .user_first = plan->user_first,
@@ -37,7 +40,24 @@ static Verdict *judge(const Plan *plan, GError **error)
         .main_class = plan->main_class,
         .conf = plan->spark_conf,
     };
-    return verdict_make(&job, error);
+}
+
+static Verdict *judge(const Plan *plan, Forecast *forecast, GError **error)
+{
+    Job job = job_of(plan);
+    g_autoptr(GArray) jars = job.jars;
+    Verdict *foreseen = forecast_take(forecast, &job);
+    return foreseen ? foreseen : verdict_make(&job, error);
+}
+
+/* Starts on the job as the rehearsed isolation leaves it, and puts the plan back as it was. */
+static Forecast *foresee(const Plan *plan, Isolation *rehearsal)
+{
+    Job job = job_of(plan);
+    g_autoptr(GArray) jars = job.jars;
+    Forecast *forecast = forecast_start(&job);
+    isolation_undo(rehearsal);
+    return forecast;
 }
 
 static bool is_used(const Verdict *verdict, const char *accept)
@@ -49,7 +69,7 @@ static bool is_used(const Verdict *verdict, const char *accept)
 }
 
 /* Judges the plan again after each change that the isolation makes. */
-static bool repair(Plan *plan, Review *review, GError **error)
+static bool repair(Plan *plan, Review *review, Forecast *forecast, GError **error)
 {
     bool changed;
     while (isolation_step(&review->isolation, plan, review->verdict, &changed, error)) {
@@ -57,7 +77,7 @@ static bool repair(Plan *plan, Review *review, GError **error)
             return true;
         if (review->verdict != review->first)
             verdict_free(review->verdict);
-        review->verdict = isolation_passed(review->isolation) ? judge(plan, error) : review->first;
+        review->verdict = isolation_passed(review->isolation) ? judge(plan, forecast, error) : review->first;
         if (!review->verdict)
             break;
     }
@@ -68,9 +88,13 @@ bool plan_review(Plan *plan, GError **error)
 {
     Review *review = plan->review = g_new0(Review, 1);
     review->unused_accepts = texts_new();
-    review->first = review->verdict = judge(plan, error);
-    if (!review->verdict || !repair(plan, review, error))
+    Digest key = isolation_memory_key(plan);
+    g_autoptr(Isolation) rehearsal = parallel_threads() > 1 ? isolation_rehearse(plan, &key) : NULL;
+    g_autoptr(Forecast) forecast = rehearsal ? foresee(plan, rehearsal) : NULL;
+    review->first = review->verdict = judge(plan, NULL, error);
+    if (!review->verdict || !repair(plan, review, forecast, error))
         return false;
+    isolation_remember(review->isolation, plan, &key);
 
     const GPtrArray *accepts = plan->settings->accept;
     for (guint i = 0; i < accepts->len; i++)

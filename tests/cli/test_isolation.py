@@ -127,6 +127,29 @@ def test_the_output_is_the_same_whatever_the_cache_holds(job):
         assert snapshot(job.jarferry.out) == expected, kind
 
 
+def test_why_takes_the_old_name_and_the_new(job):
+    job.pack()
+    for name in "com.acme.text.Text", "jarferry.isolated.com.acme.text.Text":
+        answer = job.jarferry("why", name).stdout
+        assert "text-2.jar" in answer
+        assert "isolated" in answer.replace(name, "")
+        assert " com.acme.text.Text" in f" {answer}"
+
+
+def test_the_isolation_follows_the_code_from_one_pack_to_the_next(job):
+    needy = job.application.read_bytes()
+    job.pack()
+    expected = snapshot(job.jarferry.out)
+    use_old_method_only(job)
+    job.pack()
+    assert job.isolated == []
+
+    job.application.write_bytes(needy)
+    for _ in range(2):
+        job.pack()
+        assert snapshot(job.jarferry.out).items() >= expected.items()
+
+
 def test_a_rewritten_jar_loses_its_signature_and_any_other_keeps_it(job):
     store = ["-keystore", job.jarferry.folder / "keys", "-storepass", "password"]
     quick = [f"-J{option}" for option in tools.QUICK_JVM]
