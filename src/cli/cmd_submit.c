@@ -28,12 +28,15 @@ static void print_json(const Site *site, const GPtrArray *words)
                                  console_json_properties(site->environment)));
 }
 
-static bool is_complete(const GPtrArray *items)
+static GPtrArray *absent_files(const GPtrArray *items)
 {
-    for (guint i = 0; i < items->len; i++)
-        if (!((StoreItem *)items->pdata[i])->is_present)
-            return false;
-    return true;
+    GPtrArray *files = g_ptr_array_new();
+    for (guint i = 0; i < items->len; i++) {
+        const StoreItem *item = items->pdata[i];
+        if (!item->is_present)
+            g_ptr_array_add(files, (RecordFile *)item->file);
+    }
+    return files;
 }
 
 /* YARN's client is connected anyway, and uploads an edit faster than Hadoop's shell starts. */
@@ -48,8 +51,9 @@ static bool publish_first(const Invocation *invocation, Launch *launch, GError *
     if (!items)
         return false;
     g_autofree char *summary = report_uploads(release, items);
-    if (!is_complete(items)) {
-        launch_use_local_edits(launch);
+    g_autoptr(GPtrArray) absent = absent_files(items);
+    if (absent->len > 0) {
+        launch_take_from_folder(launch, absent);
         release_note(release, "The store lacks only the edited code, which Spark will upload.");
     } else if (!invocation->quiet) {
         console_print_error(summary);

@@ -132,12 +132,13 @@ static bool resolve(Launch *launch, bool is_submit, GError **error)
     return true;
 }
 
-void launch_use_local_edits(Launch *launch)
+void launch_take_from_folder(Launch *launch, GPtrArray *files)
 {
     spark_conf_remove_all(launch->conf, launch->needs->conf);
     needs_free(launch->needs);
-    launch->target.has_local_edits = true;
-    launch->needs = needs_for(launch->release->record, &launch->target);
+    Target target = launch->target;
+    target.unpublished = files;
+    launch->needs = needs_for(launch->release->record, &target);
     spark_conf_append_all(launch->conf, launch->needs->conf);
 }
 

@@ -24,8 +24,8 @@ Launch *launch_new(char *const *words, const SettingsSource *source, const char 
 void launch_free(Launch *launch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Launch, launch_free)
 
-/* Lets Spark upload the thin jar and the modules itself, instead of naming them in the store. */
-void launch_use_local_edits(Launch *launch);
+/* Lets Spark upload these RecordFiles itself, instead of naming them in the store. */
+void launch_take_from_folder(Launch *launch, GPtrArray *files);
 
 /* Sets the target's master and mode from spark-submit's words, and leaves out the store if that
  * master has no use for it. Without a master it is YARN, and without a mode YARN's is `open_mode`.

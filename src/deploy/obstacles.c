@@ -165,10 +165,28 @@ static bool check_local_files(const Launch *launch, GError **error)
     return true;
 }
 
+/* People type both into spark-defaults.conf, and they go on as Spark would read them. */
+static void note_stray_marks(Launch *launch)
+{
+    const Properties *conf = launch->site->conf;
+    for (guint i = 0; i < conf->keys->len; i++) {
+        const char *key = conf->keys->pdata[i];
+        const char *value = properties_get(conf, key);
+        g_autofree char *bare = text_unquote(g_strdup(value));
+        bool is_quoted = !g_str_equal(bare, value) && !g_str_has_suffix(key, "JavaOptions");
+        if (is_quoted || strstr(value, " #") || strstr(value, "\t#") || strstr(value, " ; "))
+            release_note(launch->release,
+                         "In the site's spark-defaults.conf, Spark takes the %s of %s as part of "
+                         "its value.",
+                         is_quoted ? "quotes" : "comment", key);
+    }
+}
+
 bool obstacles_check(Launch *launch, const Properties *own, GError **error)
 {
     Master master = launch->target.master;
     bool uses_archive = properties_get(launch->needs->conf, "spark.yarn.archive");
+    note_stray_marks(launch);
     return site_check_spark(launch->site, launch->release, uses_archive, error) &&
            check_local_files(launch, error) && check_delivery(launch, error) &&
            (master != MASTER_YARN || check_yarn(launch, own, error)) &&

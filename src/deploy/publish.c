@@ -81,6 +81,12 @@ static int largest_first(const void *a, const void *b)
     return (first < second) - (first > second);
 }
 
+static bool changes_with_edits(const RecordFile *file)
+{
+    return file->role == ROLE_APPLICATION || file->role == ROLE_MODULE ||
+           (file->role == ROLE_FOLDER_ARCHIVE && g_str_equal(file->link, "modules"));
+}
+
 static bool upload_missing(const Release *release, Store *store, const GPtrArray *items,
                            bool may_leave_edits, GError **error)
 {
@@ -95,7 +101,7 @@ static bool upload_missing(const Release *release, Store *store, const GPtrArray
             return false;
         g_ptr_array_add(missing, item);
         bytes += item->file->size;
-        can_wait &= needs_is_edited(item->file);
+        can_wait &= changes_with_edits(item->file);
     }
     g_ptr_array_sort(missing, largest_first);
     progress_begin("Uploading", bytes);

@@ -32,12 +32,6 @@ static bool is_jar(const RecordFile *file)
     return file->role == ROLE_LIB || file->role == ROLE_MODULE;
 }
 
-bool needs_is_edited(const RecordFile *file)
-{
-    return file->role == ROLE_APPLICATION || file->role == ROLE_MODULE ||
-           (file->role == ROLE_FOLDER_ARCHIVE && g_str_equal(file->link, "modules"));
-}
-
 char *needs_store_name(const RecordFile *file)
 {
     const char *name = path_name(file->path);
@@ -66,7 +60,8 @@ static char *local_uri(const Choice *choice, const char *path)
 static char *uri(Choice *choice, const RecordFile *file)
 {
     g_ptr_array_add(choice->needs->used, (RecordFile *)file);
-    if (!choice->target->store || (choice->target->has_local_edits && needs_is_edited(file)))
+    GPtrArray *unpublished = choice->target->unpublished;
+    if (!choice->target->store || (unpublished && g_ptr_array_find(unpublished, file, NULL)))
         return local_uri(choice, file->path);
     g_autofree char *name = needs_store_name(file);
     return g_strconcat(choice->target->store->text, "/", name, NULL);

@@ -25,7 +25,7 @@ typedef struct {
     const char *folder;    /* the output folder; NULL for paths that start there */
     const char *lib_zip;   /* a zip of lib/, where needs_lib_zip asks for one */
     bool has_own_spark;    /* other settings say where YARN finds Spark's jars */
-    bool has_local_edits;  /* the files of needs_is_edited come from the folder, store or not */
+    GPtrArray *unpublished; /* RecordFile: those to take from the folder anyway; may be NULL */
 } Target;
 
 typedef struct {
@@ -43,9 +43,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Needs, needs_free)
 
 /* Off YARN, the single layout's archive would bring each executor a second Spark. */
 bool needs_lib_zip(const Record *record, const Target *target);
-
-/* Whether a code edit changes the file: the thin jar, and modules. */
-bool needs_is_edited(const RecordFile *file);
 
 /* A file's path below the store's URL. No other content ever has that path. */
 char *needs_store_name(const RecordFile *file);

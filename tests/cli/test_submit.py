@@ -211,6 +211,13 @@ def test_the_sites_file_may_be_typed_in_any_way(jarferry, packed, site, text):
     assert "spark-defaults.conf:1: not UTF-8" in jarferry("conf", "out", expect=2).stderr
 
 
+def test_marks_that_spark_takes_literally_are_pointed_out(jarferry, packed, site):
+    packed()
+    site('spark.files /a # checked\nspark.yarn.queue "etl"\nspark.archives /a.zip#a\n')
+    found = re.findall(r"takes the (\w+) of (\S+)", jarferry("conf", "out").stderr)
+    assert found == [("comment", "spark.files"), ("quotes", "spark.yarn.queue")]
+
+
 def test_a_properties_file_adds_to_the_site_and_may_be_the_fragment(jarferry, packed, site):
     site("spark.yarn.queue site\n")
     packed("files.job.conf=job.conf")
