@@ -11,7 +11,8 @@
 static const Command commands[] = {
     {"pack", PACK_ARGUMENTS, "Write the thin jar, the archive and the conf fragment.", cmd_pack},
     {"check", PACK_ARGUMENTS, "Tell what would break on the cluster; write nothing.", cmd_check},
-    {"why", "NAME [DIR]", "Tell where a class, resource or jar loads from, and who needs it.", cmd_why},
+    {"why", "NAME [DIR]", "Tell where a class, resource or jar loads from, and who needs it.",
+     cmd_why},
     {"verify", "DIR|ZIP", "Check an output folder, or any spark.yarn.archive zip.", cmd_verify},
     {"bundle", "DIR", "Write an output folder as one reproducible tarball.", cmd_bundle},
     {"publish", "DIR", "Upload what the store lacks.", cmd_publish},

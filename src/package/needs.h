@@ -21,10 +21,10 @@ typedef enum {
 typedef struct {
     Master master;
     Mode mode;
-    const StoreUrl *store; /* NULL: Spark takes the files from the folder */
-    const char *folder;    /* the output folder; NULL for paths that start there */
-    const char *lib_zip;   /* a zip of lib/, where needs_lib_zip asks for one */
-    bool has_own_spark;    /* other settings say where YARN finds Spark's jars */
+    const StoreUrl *store;  /* NULL: Spark takes the files from the folder */
+    const char *folder;     /* the output folder; NULL for paths that start there */
+    const char *lib_zip;    /* a zip of lib/, where needs_lib_zip asks for one */
+    bool has_own_spark;     /* other settings say where YARN finds Spark's jars */
     GPtrArray *unpublished; /* RecordFile: those to take from the folder anyway; may be NULL */
 } Target;
 
