@@ -98,3 +98,16 @@ bool jar_set_find(JarSet *set, const char *name, JarHit *hit, GError **error)
     }
     return false;
 }
+
+guint jar_set_count_alike(JarSet *set, const JarEntry *entry, GError **error)
+{
+    if (!set->table && !load_table(set, error))
+        return 0;
+    gsize size;
+    const Slot *slots = g_bytes_get_data(set->table, &size);
+    gsize mask = size / sizeof *slots - 1;
+    guint count = 0;
+    for (gsize at = entry->name_hash & mask; slots[at].next; at = (at + 1) & mask)
+        count += slots[at].hash == entry->name_hash;
+    return count;
+}

@@ -20,3 +20,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(JarSet, jar_set_free)
 /* Start with a zeroed hit; call again with the same hit for the copies that the first one hides.
  * False when there are no more, with *error set only if a jar could not be read. */
 bool jar_set_find(JarSet *set, const char *name, JarHit *hit, GError **error);
+/* How many entries have the same hash of their name: a bound that costs no index. */
+guint jar_set_count_alike(JarSet *set, const JarEntry *entry, GError **error);

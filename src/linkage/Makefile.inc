@@ -1,10 +1,12 @@
 libjarferry_a_SOURCES += \
+	src/linkage/arena.h \
 	src/linkage/classes.c \
 	src/linkage/demand.c \
 	src/linkage/demand.h \
 	src/linkage/entries.c \
 	src/linkage/fault.c \
 	src/linkage/fault.h \
+	src/linkage/fetch.c \
 	src/linkage/findings.h \
 	src/linkage/graph.c \
 	src/linkage/graph.h \

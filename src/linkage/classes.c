@@ -19,17 +19,9 @@ bool class_is_subtype(const Class *class, const Class *supertype)
     return false;
 }
 
-static size_t package_size(const char *class_name)
-{
-    const char *slash = strrchr(class_name, '/');
-    return slash ? (size_t)(slash - class_name) : 0;
-}
-
 bool class_shares_package(const Class *a, const Class *b)
 {
-    size_t size = package_size(a->name->text);
-    return a->loader == b->loader && size == package_size(b->name->text) &&
-           memcmp(a->name->text, b->name->text, size) == 0;
+    return a->loader == b->loader && a->name->package_hash == b->name->package_hash;
 }
 
 /* Whether a class that no jar holds may exist all the same. */
@@ -123,7 +115,7 @@ static void list_supertypes(World *world, Class *class, Class *const *direct, gu
     size_t room = 1;
     for (guint i = 0; i < count; i++)
         room += direct[i]->supertype_count;
-    class->supertypes = g_new(Class *, room);
+    class->supertypes = ARENA_NEW(&world->arena, Class *, room);
     guint mark = ++world->mark;
     add_supertypes(class, &class, 1, mark);
     class->chain_length = 1;
@@ -191,7 +183,7 @@ Class *world_class(World *world, Loader loader, Name *name)
         JarNumber jar = world_choose(world, loader, name, &definer);
         class = name->classes[definer];
         if (!class) {
-            class = name->classes[definer] = g_new(Class, 1);
+            class = name->classes[definer] = ARENA_NEW(&world->arena, Class, 1);
             *class = (Class){.name = name, .loader = definer, .jar = jar, .changes = name->changes};
             define_class(world, class);
         }

@@ -20,7 +20,7 @@ void verdict_add_entries(Verdict *verdict, const Walk *walk);
 /* packages.c: sealed or signed packages that two jars share */
 void verdict_add_split_packages(Verdict *verdict, const Walk *walk);
 /* overlaps.c */
-bool verdict_add_overlaps(Verdict *verdict, Sources *sources, GError **error);
+void verdict_add_overlaps(Verdict *verdict, World *world);
 
 #define FIX_NOT_PROVIDED                                                                           \
     "Declare it as a normal dependency, or ship it with [dependencies] keep = %s."

@@ -256,6 +256,16 @@ NodeId graph_find(const Graph *graph, guint64 key)
     return id ? id : *find_slot(graph, &graph->recent, key);
 }
 
+void graph_prefetch(const Graph *graph, guint64 key, bool is_second)
+{
+    const Layer *layer = graph->mapped ? &graph->base : &graph->recent;
+    const NodeId *slot = &layer->slots[key & (layer->slot_count - 1)];
+    if (!is_second)
+        __builtin_prefetch(slot);
+    else if (*slot)
+        __builtin_prefetch(node_of(graph, *slot));
+}
+
 NodeId graph_add(Graph *graph, guint64 key, const void *head, size_t size, const char *text)
 {
     Layer *recent = &graph->recent;

@@ -23,6 +23,9 @@ NodeId graph_find(const Graph *graph, guint64 key);
 NodeId graph_add(Graph *graph, guint64 key, const void *head, size_t size, const char *text);
 void graph_set_edges(Graph *graph, NodeId node, const guint32 *edges, guint count);
 
+/* Hints that graph_find will follow: first for the table, a little later for the node. */
+void graph_prefetch(const Graph *graph, guint64 key, bool is_second);
+
 guint64 graph_key(const Graph *graph, NodeId node);
 /* These two are valid until the graph next changes. Data is aligned to 4 bytes. */
 const void *graph_data(const Graph *graph, NodeId node);

@@ -20,6 +20,7 @@ typedef struct {
 } Copy;
 
 typedef struct {
+    World *world;
     Sources *sources;
     GArray *tallies;
     GHashTable *places; /* winner and hidden -> place among the tallies, counted from 1 */
@@ -102,6 +103,14 @@ static void compare(Survey *survey, Copy own, const char *name)
             tally(survey, &own, &copies[i], name);
 }
 
+/* The graph knows, which spares an edit the tables of all entries. */
+static bool is_repeated(Survey *survey, JarNumber jar, const char *class_name, size_t size)
+{
+    g_autofree char *text = g_strndup(class_name, size);
+    const Name *name = world_name(survey->world, text);
+    return name->is_steady || name->holders.shipped != jar;
+}
+
 static void survey_jars(Survey *survey, bool changing)
 {
     Sources *sources = survey->sources;
@@ -115,8 +124,9 @@ static void survey_jars(Survey *survey, bool changing)
             const char *name = jar_index_name(index, entry);
             const char *class_name;
             size_t size;
-            if (sources_class_of_entry(sources, index, name, &class_name, &size) &&
-                class_name == name)
+            if ((changing || sources_may_repeat(sources, entry, &survey->error)) &&
+                sources_class_of_entry(sources, index, name, &class_name, &size) &&
+                class_name == name && (!changing || is_repeated(survey, jar, name, size)))
                 compare(survey, (Copy){(JarNumber)jar, entry->crc, entry->size}, name);
         }
     }
@@ -130,13 +140,16 @@ static int in_job_order(const void *a, const void *b)
     return order ? order : MAX(left->winner, left->hidden) - MAX(right->winner, right->hidden);
 }
 
-bool verdict_add_overlaps(Verdict *verdict, Sources *sources, GError **error)
+void verdict_add_overlaps(Verdict *verdict, World *world)
 {
+    Sources *sources = world->sources;
+    if (world->error)
+        return;
     Cache *cache = sources->job->cache;
     g_autoptr(GArray) tallies = g_array_new(FALSE, FALSE, sizeof(Tally));
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) copies = g_array_new(FALSE, FALSE, sizeof(Copy));
-    Survey survey = {sources, tallies, places, copies, NULL};
+    Survey survey = {world, sources, tallies, places, copies, NULL};
     g_autoptr(GBytes) known = cache_get(cache, KIND, &sources->key);
     if (known) {
         g_array_append_vals(tallies, g_bytes_get_data(known, NULL),
@@ -148,8 +161,9 @@ bool verdict_add_overlaps(Verdict *verdict, Sources *sources, GError **error)
     }
     survey_jars(&survey, true);
     if (survey.error) {
-        g_propagate_error(error, survey.error);
-        return false;
+        g_clear_error(&world->error);
+        world->error = survey.error;
+        return;
     }
 
     g_array_sort(tallies, in_job_order);
@@ -163,5 +177,4 @@ bool verdict_add_overlaps(Verdict *verdict, Sources *sources, GError **error)
                            java_class_name(each->example)};
         g_ptr_array_add(verdict->overlaps, g_memdup2(&overlap, sizeof overlap));
     }
-    return true;
 }

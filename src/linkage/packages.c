@@ -142,20 +142,22 @@ void verdict_add_split_packages(Verdict *verdict, const Walk *walk)
     g_autoptr(GHashTable) packages = g_hash_table_new_full(NULL, NULL, NULL, package_free);
     for (guint i = 0; i < walk->loads->len; i++) {
         const Encounter *load = &g_array_index(walk->loads, Encounter, i);
-        Loaded class = loaded_of(graph, load);
-        void *key = GSIZE_TO_POINTER(hash_bytes(class.name, class.package_size));
+        guint64 detail = step_of(graph, load->node).detail;
+        JarNumber jar = (JarNumber)detail;
+        void *key = GSIZE_TO_POINTER(detail >> 16);
         Package *package = g_hash_table_lookup(packages, key);
         if (!package) {
             package = g_new(Package, 1);
-            *package = (Package){.first = load, .jar = class.jar};
+            *package = (Package){.first = load, .jar = jar};
             g_hash_table_insert(packages, key, package);
         }
-        if (package->jar == class.jar || package->is_reported)
+        if (package->jar == jar || package->is_reported)
             continue;
         if (!package->jars)
             package->jars = g_hash_table_new(NULL, NULL);
-        if (g_hash_table_add(package->jars, GUINT_TO_POINTER(class.jar))) {
+        if (g_hash_table_add(package->jars, GUINT_TO_POINTER(jar))) {
             Loaded first = loaded_of(graph, package->first);
+            Loaded class = loaded_of(graph, load);
             package->is_reported = check_pair(verdict, walk, &first, &class);
         }
     }

@@ -2,6 +2,7 @@
  * and the provider of each, all ended by a NUL. */
 #include "linkage/services.h"
 
+#include "base/parallel.h"
 #include "classpath/index.h"
 #include "jvm/names.h"
 
@@ -17,8 +18,21 @@ static void list_file(GString *list, JarNumber number, const char *service, cons
     }
 }
 
-static bool list_jar(GString *list, Sources *sources, JarNumber number, GError **error)
+typedef struct {
+    JarNumber jar;
+    GString *list;
+} Share;
+
+static void share_free(void *share)
 {
+    g_string_free(((Share *)share)->list, TRUE);
+    g_free(share);
+}
+
+static bool list_jar(void *item, void *sources, GError **error)
+{
+    JarNumber number = ((Share *)item)->jar;
+    GString *list = ((Share *)item)->list;
     const JarIndex *index = jar_index(sources_jar(sources, number), error);
     for (guint i = 0; index && i < index->count; i++) {
         const char *name = jar_index_name(index, &index->entries[i]);
@@ -47,13 +61,18 @@ static bool is_wanted(const Sources *sources, JarNumber number)
 
 static GBytes *list_jars(Sources *sources, bool changing, GError **error)
 {
-    g_autoptr(GString) list = g_string_new(NULL);
-    for (guint number = 0; number < sources->job_count; number++) {
-        if (sources_changes(sources, number) == changing && is_wanted(sources, number) &&
-            !list_jar(list, sources, number, error))
-            return NULL;
+    g_autoptr(GPtrArray) shares = g_ptr_array_new_with_free_func(share_free);
+    for (guint number = 0; number < sources->job_count; number++)
+        if (sources_changes(sources, number) == changing && is_wanted(sources, number))
+            g_ptr_array_add(shares, g_memdup2(&(Share){(JarNumber)number, g_string_new(NULL)}, sizeof(Share)));
+    if (!parallel_each(shares, list_jar, sources, error))
+        return NULL;
+    GString *all = g_string_new(NULL);
+    for (guint i = 0; i < shares->len; i++) {
+        const GString *list = ((Share *)shares->pdata[i])->list;
+        g_string_append_len(all, list->str, (gssize)list->len);
     }
-    return g_string_free_to_bytes(g_steal_pointer(&list));
+    return g_string_free_to_bytes(all);
 }
 
 static void add_list(Services *services, GBytes *list)

@@ -233,6 +233,13 @@ bool sources_find_steady(Sources *sources, const char *entry_name, JarHit *hit, 
     return true;
 }
 
+bool sources_may_repeat(Sources *sources, const JarEntry *entry, GError **error)
+{
+    const Spark *spark = sources->job->spark;
+    return jar_set_count_alike(sources->steady_set, entry, error) > 1 ||
+           (spark && !*error && jar_set_count_alike(spark->set, entry, error) > 0);
+}
+
 static bool shows_entry(const JarHit *hit, bool is_versioned)
 {
     /* The search has loaded the index. */

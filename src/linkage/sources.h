@@ -73,6 +73,8 @@ bool sources_locate(Sources *sources, const char *name, Holders *holders, GError
 /* The next steady jar of the job with an entry; as jar_set_find. */
 bool sources_find_steady(Sources *sources, const char *entry_name, JarHit *hit, JarNumber *number,
                          GError **error);
+/* False if only one steady jar, and none of Spark's, has an entry of this name. Quick. */
+bool sources_may_repeat(Sources *sources, const JarEntry *entry, GError **error);
 /* Merges in the changing jars; false if none of them holds the name. */
 bool sources_locate_changing(const Sources *sources, guint64 name_hash, Holders *holders);
 /* Whether the test holds for the hash of any name in a changing jar. */

@@ -32,7 +32,7 @@ static void add_step(Expansion *expansion, StepKind kind, const Class *class, gu
 static void follow(Expansion *expansion, StepKind kind, const Class *class, guint64 detail)
 {
     if (class->is_walked)
-        add_step(expansion, kind, class, kind == STEP_LOAD ? class->jar : detail);
+        add_step(expansion, kind, class, kind == STEP_LOAD ? class->name->package_hash << 16 | class->jar : detail);
 }
 
 static bool is_concrete(const Class *class)

@@ -7,7 +7,7 @@
 #include "linkage/world.h"
 
 typedef enum {
-    STEP_LOAD = NODE_FIRST_STEP, /* the detail is the jar */
+    STEP_LOAD = NODE_FIRST_STEP, /* the detail is the package's hash, and the jar in its low bits */
     STEP_INITIALIZE,
     STEP_INSTANCE, /* of a class; or of an interface, by a lambda that implements the detail */
     STEP_CALL,     /* a virtual call, which has no edges: the walk pairs it with instances */
@@ -47,9 +47,14 @@ static inline Step step_of(const Graph *graph, NodeId node)
     return (Step){node_kind(graph, node), words[0], (guint64)words[1] << 32 | words[2]};
 }
 
+static inline guint64 step_key(StepKind kind, NodeId name, guint64 detail)
+{
+    return NODE_KEY(kind, hash_mix(hash_mix(name, kind), detail));
+}
+
 static inline NodeId step_node(Graph *graph, StepKind kind, NodeId name, guint64 detail)
 {
-    guint64 key = NODE_KEY(kind, hash_mix(hash_mix(name, kind), detail));
+    guint64 key = step_key(kind, name, detail);
     NodeId node = graph_find(graph, key);
     guint32 words[] = {name, (guint32)(detail >> 32), (guint32)detail};
     return node ? node : graph_add(graph, key, words, sizeof words, NULL);

@@ -55,19 +55,15 @@ static int errors_first(const void *a, const void *b)
     return order ? order : g_strcmp0(left->member, right->member);
 }
 
-static void *reached_key(const char *class_name)
-{
-    return GSIZE_TO_POINTER(hash_text(class_name));
-}
-
 static void add_reach(Verdict *verdict, const Walk *walk)
 {
     const Graph *graph = walk->world->graph;
     verdict->reached_classes = walk->loads->len;
     verdict->reached_methods = walk->method_count;
+    verdict->reached = g_new(guint64, walk->loads->len);
     for (guint i = 0; i < walk->loads->len; i++) {
         Step load = step_of(graph, g_array_index(walk->loads, Encounter, i).node);
-        g_hash_table_add(verdict->reached, reached_key(name_node_text(graph, load.name)));
+        verdict->reached[i] = name_node_hash(graph, load.name);
     }
 }
 
@@ -76,6 +72,7 @@ static bool link_job(Verdict *verdict, Sources *sources, GError **error)
     g_autoptr(Walk) walk = walk_job(sources, error);
     if (!walk)
         return false;
+    verdict_add_overlaps(verdict, walk->world);
     add_reach(verdict, walk);
     verdict_add_faults(verdict, walk);
     verdict_add_entries(verdict, walk);
@@ -89,9 +86,8 @@ Verdict *verdict_make(const Job *job, GError **error)
     g_autoptr(Verdict) verdict = g_new0(Verdict, 1);
     verdict->findings = g_ptr_array_new_with_free_func(finding_free);
     verdict->overlaps = g_ptr_array_new_with_free_func(overlap_free);
-    verdict->reached = g_hash_table_new(NULL, NULL);
     g_autoptr(Sources) sources = sources_new(job, error);
-    bool is_made = sources && verdict_add_overlaps(verdict, sources, error) &&
+    bool is_made = sources &&
                    link_job(verdict, sources, error);
     g_ptr_array_sort(verdict->findings, errors_first);
     return is_made ? g_steal_pointer(&verdict) : NULL;
@@ -103,11 +99,15 @@ void verdict_free(Verdict *verdict)
         return;
     g_ptr_array_unref(verdict->findings);
     g_ptr_array_unref(verdict->overlaps);
-    g_hash_table_unref(verdict->reached);
+    g_free(verdict->reached);
     g_free(verdict);
 }
 
 bool verdict_reaches(const Verdict *verdict, const char *class_name)
 {
-    return g_hash_table_contains(verdict->reached, reached_key(class_name));
+    guint64 hash = hash_text(class_name);
+    for (guint i = 0; i < verdict->reached_classes; i++)
+        if (verdict->reached[i] == hash)
+            return true;
+    return false;
 }

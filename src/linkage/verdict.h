@@ -86,7 +86,7 @@ typedef struct {
     guint reached_classes; /* of the job's own jars */
     guint reached_methods;
     /* private */
-    GHashTable *reached;
+    guint64 *reached;
 } Verdict;
 
 Verdict *verdict_make(const Job *job, GError **error);

@@ -7,25 +7,25 @@ typedef struct {
     NodeId to;
 } Arrow;
 
-typedef struct {
+/* A call or an instance, in a list. */
+typedef struct Party {
     NodeId node;
     NodeId name;
     Signature signature;
+    struct Party *next;
 } Party;
 
 /* Every call on a type meets every instance of it. */
 typedef struct {
-    GArray *calls;
-    GArray *instances;
+    Party *calls;
+    Party *instances;
 } Type;
 
-static void type_free(void *data)
-{
-    Type *type = data;
-    g_array_unref(type->calls);
-    g_array_unref(type->instances);
-    g_free(type);
-}
+typedef struct {
+    guint64 key; /* of the method */
+    const Party *call;
+    NodeId class;
+} Dispatch;
 
 static Walk *walk_new(World *world, Services *services)
 {
@@ -38,7 +38,8 @@ static Walk *walk_new(World *world, Services *services)
         .visits = g_array_new(FALSE, FALSE, sizeof(NodeId)),
         .deferred = g_array_new(FALSE, FALSE, sizeof(Arrow)),
         .edges = g_array_new(FALSE, FALSE, sizeof(guint32)),
-        .types = g_hash_table_new_full(NULL, NULL, NULL, type_free),
+        .types = g_array_new(FALSE, TRUE, sizeof(Type)),
+        .dispatches = g_array_new(FALSE, FALSE, sizeof(Dispatch)),
         .encounters = g_hash_table_new(NULL, NULL),
     };
     return walk;
@@ -55,7 +56,8 @@ void walk_free(Walk *walk)
     g_array_unref(walk->visits);
     g_array_unref(walk->deferred);
     g_array_unref(walk->edges);
-    g_hash_table_unref(walk->types);
+    g_array_unref(walk->types);
+    g_array_unref(walk->dispatches);
     g_hash_table_unref(walk->encounters);
     g_free(walk->parents);
     g_free(walk);
@@ -114,46 +116,69 @@ void walk_add_root(Walk *walk, NodeId origin, guint32 edge)
     reach(walk, origin ? origin : NO_PARENT, edge);
 }
 
+/* A name is never visited, so its place among the parents holds its type's number. */
 static Type *type_of(Walk *walk, NodeId name)
 {
-    Type *type = g_hash_table_lookup(walk->types, GUINT_TO_POINTER(name));
-    if (!type) {
-        type = g_new(Type, 1);
-        *type = (Type){g_array_new(FALSE, FALSE, sizeof(Party)),
-                       g_array_new(FALSE, FALSE, sizeof(Party))};
-        g_hash_table_insert(walk->types, GUINT_TO_POINTER(name), type);
-    }
-    return type;
+    NodeId *number = parent_of(walk, name);
+    if (!*number)
+        *number = g_array_set_size(walk->types, walk->types->len + 1)->len;
+    return &g_array_index(walk->types, Type, *number - 1);
 }
 
-static void dispatch(Walk *walk, const Party *call, const Party *instance)
+static void add_dispatch(Walk *walk, const Party *call, const Party *instance)
 {
+    Dispatch dispatch = {step_key(STEP_METHOD, instance->name, call->signature), call, instance->name};
     if (call->signature != instance->signature)
-        reach(walk, call->node,
-              step_node(walk->world->graph, STEP_METHOD, instance->name, call->signature));
+        g_array_append_val(walk->dispatches, dispatch);
 }
 
-static void add_call(Walk *walk, Party call)
+static const Party *join(Walk *walk, Party **list, Party party)
 {
-    Type *type = type_of(walk, call.name);
-    g_array_append_val(type->calls, call);
-    for (guint i = 0; i < type->instances->len; i++)
-        dispatch(walk, &call, &g_array_index(type->instances, Party, i));
+    party.next = *list;
+    *list = ARENA_NEW(&walk->world->arena, Party, 1);
+    **list = party;
+    return *list;
 }
 
-static void add_instance(Walk *walk, NodeId type_name, Party instance)
+static void add_call(Walk *walk, Party party)
+{
+    Type *type = type_of(walk, party.name);
+    const Party *call = join(walk, &type->calls, party);
+    for (const Party *instance = type->instances; instance; instance = instance->next)
+        add_dispatch(walk, call, instance);
+}
+
+static void add_instance(Walk *walk, NodeId type_name, Party party)
 {
     Type *type = type_of(walk, type_name);
-    g_array_append_val(type->instances, instance);
-    for (guint i = 0; i < type->calls->len; i++)
-        dispatch(walk, &g_array_index(type->calls, Party, i), &instance);
+    const Party *instance = join(walk, &type->instances, party);
+    for (const Party *call = type->calls; call; call = call->next)
+        add_dispatch(walk, call, instance);
+}
+
+/* These look-ups miss the processor's caches, and in a batch they can be announced. */
+static void run_dispatches(Walk *walk)
+{
+    enum { AHEAD = 8 };
+    Graph *graph = walk->world->graph;
+    const Dispatch *all = (const Dispatch *)walk->dispatches->data;
+    guint count = walk->dispatches->len;
+    for (guint i = 0; i < count; i++) {
+        if (i + 2 * AHEAD < count) {
+            graph_prefetch(graph, all[i + 2 * AHEAD].key, false);
+            graph_prefetch(graph, all[i + AHEAD].key, true);
+        }
+        reach(walk, all[i].call->node,
+              step_node(graph, STEP_METHOD, all[i].class, all[i].call->signature));
+    }
+    g_array_set_size(walk->dispatches, 0);
 }
 
 static void visit(Walk *walk, NodeId node)
 {
     Graph *graph = walk->world->graph;
     Step step = step_of(graph, node);
-    Party party = {node, step.name, step.detail};
+    Party party = {node, step.name, step.detail, NULL};
     if (step.kind == STEP_CALL) {
         add_call(walk, party);
         return;
@@ -170,10 +195,6 @@ static void visit(Walk *walk, NodeId node)
         count = walk->edges->len;
         if (is_steady)
             graph_set_edges(graph, node, edges, count);
-    } else if (step.kind == STEP_INSTANCE) {
-        /* Dispatching adds nodes, which may move the list. */
-        g_array_set_size(walk->edges, 0);
-        edges = (const guint32 *)g_array_append_vals(walk->edges, edges, count)->data;
     }
     for (guint i = 0; i < count; i++) {
         if (edges[i] & EDGE_IS_TYPE)
@@ -205,6 +226,7 @@ static void drain(Walk *walk)
         fetch_for_wave(walk);
         for (guint end = walk->visits->len; walk->done < end; walk->done++)
             visit(walk, g_array_index(walk->visits, NodeId, walk->done));
+        run_dispatches(walk);
     }
 }
 

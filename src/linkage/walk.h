@@ -25,7 +25,8 @@ typedef struct {
     guint done; /* of the visits */
     GArray *deferred;
     GArray *edges;
-    GHashTable *types;
+    GArray *types;
+    GArray *dispatches;
     GHashTable *encounters;
 } Walk;
 

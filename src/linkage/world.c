@@ -2,7 +2,12 @@
  * the next edit is likely to need, so that it opens no large jar. */
 #include "linkage/world.h"
 
-#include "base/parallel.h"
+/* The text follows. */
+typedef struct {
+    guint32 hash[2];
+    Holders steady;
+    guint16 padding;
+} NameData;
 
 /* A name that a changing jar holds has another key, so the plain key says that cached answers rely
  * on no changing jar holding it. */
@@ -16,33 +21,20 @@ static bool is_relied_on(guint64 name_hash, void *graph)
     return graph_find(graph, name_key(name_hash, false)) != 0;
 }
 
-static void name_free(void *data)
+static void definition_clear(void *data)
 {
-    Name *name = data;
-    for (Definition *next, *definition = name->definitions; definition; definition = next) {
-        next = definition->next;
-        g_free(definition->outline);
-        g_free(definition->complaint);
-        g_free(definition->types);
-        g_free(definition);
-    }
-    /* The job's loader may only borrow the system loader's class, so it goes first. */
-    for (int loader = LOADER_COUNT - 1; loader >= 0; loader--) {
-        Class *class = name->classes[loader];
-        if (class && (int)class->loader == loader) {
-            g_free(class->supertypes);
-            g_free(class);
-        }
-    }
-    g_free(name);
+    Definition *definition = data;
+    g_free(definition->outline);
+    g_free(definition->complaint);
 }
 
 World *world_new(Sources *sources)
 {
     World *world = g_new0(World, 1);
     world->sources = sources;
-    world->names = g_hash_table_new_full(g_int64_hash, g_int64_equal, name_free, NULL);
-    world->texts = g_string_chunk_new(1 << 16);
+    world->name_room = 1024;
+    world->names = g_new0(Name *, world->name_room);
+    world->definitions = g_ptr_array_new_with_free_func(definition_clear);
     world->queue = g_ptr_array_new();
     world->shelves_all = true;
 
@@ -64,34 +56,61 @@ void world_free(World *world)
     g_clear_error(&world->error);
     class_file_free(world->parsed_file);
     g_bytes_unref(world->parsed_bytes);
-    g_hash_table_unref(world->names);
-    g_string_chunk_free(world->texts);
+    g_ptr_array_unref(world->definitions);
+    g_free(world->names);
+    arena_clear(&world->arena);
     g_ptr_array_unref(world->queue);
     g_free(world);
 }
 
+static Name **name_slot(const World *world, guint64 hash)
+{
+    guint mask = world->name_room - 1;
+    guint at = hash & mask;
+    while (world->names[at] && world->names[at]->hash != hash)
+        at = (at + 1) & mask;
+    return &world->names[at];
+}
+
+static Name *add_name(World *world, guint64 hash, const char *text)
+{
+    if (++world->name_count > world->name_room / 2) {
+        g_autofree Name **old = world->names;
+        guint count = world->name_room;
+        world->name_room *= 4;
+        world->names = g_new0(Name *, world->name_room);
+        for (guint i = 0; i < count; i++)
+            if (old[i])
+                *name_slot(world, old[i]->hash) = old[i];
+    }
+    Name *name = *name_slot(world, hash) = ARENA_NEW(&world->arena, Name, 1);
+    size_t size = strlen(text) + 1;
+    const char *slash = strrchr(text, '/');
+    name->hash = hash;
+    name->package_hash = hash_bytes(text, slash ? (size_t)(slash - text) : 0);
+    name->text = memcpy(ARENA_NEW(&world->arena, char, size), text, size);
+    name->holders = no_holders;
+    return name;
+}
+
 static Name *find_name(World *world, guint64 hash, const char *text)
 {
-    Name *name = g_hash_table_lookup(world->names, &hash);
+    Name *name = *name_slot(world, hash);
     if (name)
         return name;
-    name = g_new0(Name, 1);
-    name->hash = hash;
-    name->text = g_string_chunk_insert(world->texts, text);
-    name->holders = no_holders;
-    g_hash_table_add(world->names, name);
-
+    name = add_name(world, hash, text);
     name->changes = sources_locate_changing(world->sources, hash, &name->holders);
     guint64 key = name_key(hash, name->changes);
     name->node = graph_find(world->graph, key);
     if (!name->node) {
-        Holders steady = no_holders;
+        NameData data = {{(guint32)(hash >> 32), (guint32)hash}, no_holders, 0};
         if (!world->error)
-            sources_locate(world->sources, name->text, &steady, &world->error);
-        name->node = graph_add(world->graph, key, &steady, sizeof steady, name->text);
+            sources_locate(world->sources, name->text, &data.steady, &world->error);
+        name->node = graph_add(world->graph, key, &data, sizeof data, name->text);
         graph_mark_changed(world->graph);
     }
-    name->holders = *(const Holders *)graph_data(world->graph, name->node);
+    name->holders = ((const NameData *)graph_data(world->graph, name->node))->steady;
+    name->is_steady = name->holders.platform != JAR_NONE || name->holders.build != JAR_NONE;
     if (name->changes)
         sources_locate_changing(world->sources, hash, &name->holders);
     return name;
@@ -106,19 +125,28 @@ Name *world_name(World *world, const char *text)
 
 const char *name_node_text(const Graph *graph, NodeId node)
 {
-    return (const char *)graph_data(graph, node) + sizeof(Holders);
+    return (const char *)graph_data(graph, node) + sizeof(NameData);
+}
+
+guint64 name_node_hash(const Graph *graph, NodeId node)
+{
+    const NameData *data = graph_data(graph, node);
+    return (guint64)data->hash[0] << 32 | data->hash[1];
 }
 
 Name *world_name_of_node(World *world, NodeId node)
 {
-    return world_name(world, name_node_text(world->graph, node));
+    const Graph *graph = world->graph;
+    Name *name = find_name(world, name_node_hash(graph, node), name_node_text(graph, node));
+    world->saw_change |= name->changes;
+    return name;
 }
 
 Name *world_type(World *world, Definition *definition, guint type)
 {
     const Outline *outline = definition->outline;
     if (!definition->types)
-        definition->types = g_new0(Name *, outline->type_count);
+        definition->types = ARENA_NEW(&world->arena, Name *, outline->type_count);
     if (!definition->types[type]) {
         const OutlineType *entry = &outline_types(outline)[type];
         definition->types[type] = find_name(world, entry->hash, outline_text(outline, entry->name));
@@ -167,19 +195,13 @@ void world_shelve(World *world, Definition *definition)
     graph_mark_changed(world->graph);
 }
 
-static bool read_definition(Sources *sources, Definition *definition, GError **error)
+void world_outline(const World *world, Definition *definition, GBytes *bytes)
 {
-    g_autoptr(GError) failure = NULL;
-    g_autoptr(GBytes) bytes =
-        sources_read_class(sources, definition->jar, definition->name->text, &failure);
-    if (failure) {
-        g_propagate_error(error, g_steal_pointer(&failure));
-        return false;
-    }
     if (!bytes)
-        return true;
-    OutlineDepth depth = definition->jar == JAR_APPLICATION        ? OUTLINE_ALL
-                         : sources_ships(sources, definition->jar) ? OUTLINE_CODE
+        return;
+    g_autoptr(GError) failure = NULL;
+    OutlineDepth depth = definition->jar == JAR_APPLICATION ? OUTLINE_ALL
+                         : sources_ships(world->sources, definition->jar) ? OUTLINE_CODE
                                                                    : OUTLINE_DECLARATIONS;
     definition->outline =
         outline_make(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), depth, &failure);
@@ -188,7 +210,6 @@ static bool read_definition(Sources *sources, Definition *definition, GError **e
     /* As under BOOT-INF/classes/: no loader finds a class in another's place. */
     if (definition->outline && definition->outline->name_hash != definition->name->hash)
         g_clear_pointer(&definition->outline, g_free);
-    return true;
 }
 
 static void take_from_shelf(World *world, Definition *definition)
@@ -202,21 +223,14 @@ static void take_from_shelf(World *world, Definition *definition)
     definition->is_shelved = true;
 }
 
-static void want_supertypes(World *world, Definition *definition)
-{
-    const Outline *outline = definition->outline;
-    Loader loader = sources_ships(world->sources, definition->jar) ? LOADER_JOB : LOADER_SYSTEM;
-    for (guint i = 0; outline && i < outline->superclass_count + outline->interface_count; i++)
-        world_want(world, loader, world_type(world, definition, i));
-}
-
 /* Queues it unless it is known. */
 static Definition *find_definition(World *world, Name *name, JarNumber jar)
 {
     for (Definition *known = name->definitions; known; known = known->next)
         if (known->jar == jar)
             return known;
-    Definition *definition = g_new(Definition, 1);
+    Definition *definition = ARENA_NEW(&world->arena, Definition, 1);
+    g_ptr_array_add(world->definitions, definition);
     *definition = (Definition){.name = name, .jar = jar, .next = name->definitions};
     name->definitions = definition;
     take_from_shelf(world, definition);
@@ -231,7 +245,8 @@ Definition *world_definition(World *world, Name *name, JarNumber jar)
     Definition *definition = find_definition(world, name, jar);
     if (definition->is_queued && !world->error) {
         definition->is_queued = false;
-        read_definition(world->sources, definition, &world->error);
+        g_autoptr(GBytes) bytes = sources_read_class(world->sources, jar, name->text, &world->error);
+        world_outline(world, definition, bytes);
         sources_rest(world->sources, jar);
     }
     return definition;
@@ -261,60 +276,4 @@ void world_want(World *world, Loader loader, Name *name)
     JarNumber jar = world_choose(world, loader, name, &definer);
     if (jar != JAR_NONE)
         find_definition(world, name, jar);
-}
-
-static bool read_batch(void *item, void *sources, GError **error)
-{
-    const GPtrArray *batch = item;
-    for (guint i = 0; i < batch->len; i++)
-        if (!read_definition(sources, batch->pdata[i], error))
-            return false;
-    sources_rest(sources, ((const Definition *)batch->pdata[0])->jar);
-    return true;
-}
-
-static int longest_first(const void *a, const void *b)
-{
-    return (int)(*(GPtrArray *const *)b)->len - (int)(*(GPtrArray *const *)a)->len;
-}
-
-/* One batch a jar, because a jar serves one thread at a time. */
-static GPtrArray *batches_of(const GPtrArray *queue)
-{
-    GPtrArray *batches = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GHashTable) by_jar = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < queue->len; i++) {
-        Definition *definition = queue->pdata[i];
-        if (!definition->is_queued)
-            continue;
-        definition->is_queued = false;
-        GPtrArray *batch = g_hash_table_lookup(by_jar, GUINT_TO_POINTER(definition->jar));
-        if (!batch) {
-            batch = g_ptr_array_new();
-            g_hash_table_insert(by_jar, GUINT_TO_POINTER(definition->jar), batch);
-            g_ptr_array_add(batches, batch);
-        }
-        g_ptr_array_add(batch, definition);
-    }
-    g_ptr_array_sort(batches, longest_first);
-    return batches;
-}
-
-void world_fetch(World *world)
-{
-    enum {
-        FEWEST_WORTH_A_THREAD = 8
-    };
-    while (world->queue->len >= FEWEST_WORTH_A_THREAD && !world->error) {
-        g_autoptr(GPtrArray) batches = batches_of(world->queue);
-        g_ptr_array_set_size(world->queue, 0);
-        parallel_each(batches, read_batch, world->sources, &world->error);
-        for (guint i = 0; i < batches->len; i++) {
-            const GPtrArray *batch = batches->pdata[i];
-            for (guint j = 0; j < batch->len; j++)
-                want_supertypes(world, batch->pdata[j]);
-        }
-    }
-    /* What is left is read when it is asked for. */
-    g_ptr_array_set_size(world->queue, 0);
 }

@@ -1,6 +1,7 @@
 /* Classes as the JVM would load them: JVM specification 5.3. */
 #pragma once
 
+#include "linkage/arena.h"
 #include "linkage/graph.h"
 #include "linkage/outline.h"
 #include "linkage/problem.h"
@@ -26,10 +27,12 @@ typedef struct Definition Definition;
 /* A class's name, with slashes. */
 typedef struct {
     guint64 hash;
+    guint64 package_hash;
     const char *text;
     NodeId node;
     Holders holders;
     bool changes; /* a changing jar holds it */
+    bool is_steady; /* a jar that does not change holds it, or the JDK */
     /* private */
     Definition *definitions;
     struct Class *classes[LOADER_COUNT];
@@ -87,8 +90,11 @@ typedef struct {
     /* While set, the outlines of all classes asked for are kept for later runs. */
     bool shelves_all;
     /* private */
-    GHashTable *names;
-    GStringChunk *texts;
+    Arena arena;
+    Name **names; /* a hash table */
+    guint name_count;
+    guint name_room;
+    GPtrArray *definitions;
     GPtrArray *queue;
     const Definition *parsed;
     GBytes *parsed_bytes;
@@ -106,6 +112,7 @@ Name *world_name_of_node(World *world, NodeId node);
 Name *world_type(World *world, Definition *definition, guint type);
 /* Of a node of the kind NODE_NAME. */
 const char *name_node_text(const Graph *graph, NodeId node);
+guint64 name_node_hash(const Graph *graph, NodeId node);
 
 /* Where a loader finds a name: JAR_NONE if nowhere. */
 JarNumber world_choose(const World *world, Loader loader, const Name *name, Loader *definer);
@@ -119,7 +126,8 @@ Class *world_class(World *world, Loader loader, Name *name);
 /* Announcing classes lets world_fetch read them and their supertypes on all processors. */
 void world_want(World *world, Loader loader, Name *name);
 void world_fetch(World *world);
-/* For classes.c. */
+/* For classes.c and fetch.c. */
+void world_outline(const World *world, Definition *definition, GBytes *bytes);
 void world_shelve(World *world, Definition *definition);
 
 bool class_is_interface(const Class *class);

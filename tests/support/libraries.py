@@ -95,11 +95,17 @@ SOUND = [
         """System.out.println(
             com.mongodb.client.model.Filters.eq("id", 1).toBsonDocument().toJson());""",
     ),
+    Case(
+        "ProtobufJob",
+        "com.google.protobuf:protobuf-java:3.25.5",
+        "7",
+        """System.out.println(com.google.protobuf.Int32Value.parseFrom(
+            com.google.protobuf.Int32Value.of(7).toByteArray()).getValue());""",
+    ),
     Case("DeequJob", "com.amazon.deequ:deequ:2.0.7-spark-3.5", "Success"),
-    Case("GraphFramesJob", "io.graphframes:graphframes-spark3_2.12:0.9.2", "3"),
-    Case("ExcelJob", "com.crealytics:spark-excel_2.12:3.5.1_0.20.4", "4"),
-    Case("CirceJob", "io.circe:circe-parser_2.12:0.14.10", "Right([1,2])"),
-    Case("PureConfigJob", "com.github.pureconfig:pureconfig-core_2.12:0.17.8", "3"),
+    Case("GraphFramesJob", "io.graphframes:graphframes-spark3_2.12:0.11.0", "3"),
+    Case("ExcelJob", "com.crealytics:spark-excel_2.12:3.5.0_0.20.2", "4"),
+    Case("PureConfigJob", "com.github.pureconfig:pureconfig-core_2.12:0.17.6", "3"),
     Case("Kafka4Job", "org.apache.spark:spark-sql-kafka-0-10_2.13:4.1.4", "7orders", KAFKA, SPARK4),
     Case("Avro4Job", "org.apache.spark:spark-avro_2.13:4.1.4", "3", AVRO, SPARK4),
 ]
@@ -112,10 +118,9 @@ CONFLICTS = [
         'com.google.common.base.Preconditions.checkArgument(true, "%s", 1);',
     ),
     Case(
-        "ProtobufJob",
-        "com.google.protobuf:protobuf-java:3.25.5",
-        "missing-method:com.google.protobuf.ByteString.endsWith",
-        "com.google.protobuf.ByteString.EMPTY.endsWith(com.google.protobuf.ByteString.EMPTY);",
+        "CirceJob",
+        "io.circe:circe-parser_2.12:0.14.10",
+        "missing-method:cats.kernel.CommutativeSemigroup.$init$",
     ),
     Case(
         "GsonJob",
@@ -144,12 +149,12 @@ CONFLICTS = [
     Case(
         "GuiceJob",
         "com.google.inject:guice:6.0.0",
-        "missing-method:com.google.common.base.Preconditions.checkState",
+        "missing-method:com.google.common.base.Stopwatch.createUnstarted",
         "com.google.inject.Guice.createInjector();",
     ),
 ]
 
-CASES = SOUND + CONFLICTS
+CASES = CONFLICTS + SOUND
 # Deequ asks for all of Spark, which a build would mark as provided.
 EXCLUDE = ["org.apache.spark:spark-core_2.12", "org.apache.spark:spark-sql_2.12"]
 EXCLUDE += ["org.apache.spark:spark-mllib_2.12"]
@@ -183,7 +188,7 @@ class Built:
         return maven.read_class_path(self.folder / case.name / "class-path")
 
     def compile(self, cases: list[Case], spark: Spark) -> None:
-        """The cases' libraries must not disagree, since one compiler run serves all of them."""
+        """One compiler run serves all the cases, so of two versions of a library the first counts."""
         class_path = maven.join([jar for case in cases for jar in self.class_path(case)])
         class_path += f":{maven.join(spark.jars)}"
         out = self.folder / "classes"
@@ -197,7 +202,7 @@ class Built:
         jars.folder(self.folder, sources)
         quick = [f"-J{option}" for option in tools.QUICK_JVM]
         options = ["-nowarn", "-cp", class_path, "-d", str(out)]
-        files = [*sources, SOURCES / "Runner.java"] if cases[0] is SOUND[0] else [*sources]
+        files = [*sources, SOURCES / "Runner.java"] if spark == SPARK3 else [*sources]
         tools.run(tools.jdk("javac"), *quick, "-proc:none", *options, *files, cwd=self.folder)
         if len(sources) < len(cases):
             scalac = [*tools.QUICK_JVM, "-cp", maven.join(spark.jars), "scala.tools.nsc.Main"]
@@ -219,6 +224,5 @@ def build() -> Built:
         if not is_current:
             _resolve(built.folder)
             for spark in SPARK3, SPARK4:
-                built.compile([case for case in SOUND if case.spark == spark], spark)
-            built.compile(CONFLICTS, SPARK3)
+                built.compile([case for case in CASES if case.spark == spark], spark)
     return built
