@@ -132,8 +132,8 @@ def test_why_takes_the_old_name_and_the_new(job):
     for name in "com.acme.text.Text", "jarferry.isolated.com.acme.text.Text":
         answer = job.jarferry("why", name).stdout
         assert "text-2.jar" in answer
-        assert "isolated" in answer.replace(name, "")
-        assert " com.acme.text.Text" in f" {answer}"
+        assert answer.startswith("class jarferry.isolated.com.acme.text.Text\n")
+        assert "the job's own copy of com.acme.text.Text" in answer
 
 
 def test_the_isolation_follows_the_code_from_one_pack_to_the_next(job):
