@@ -9,6 +9,7 @@
 #include "classpath/index.h"
 #include "classpath/inspect.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 #define LARGEST_CHECKED_JAR MEBIBYTE
@@ -58,7 +59,15 @@ static bool check_entries(Jar *jar, GError **error)
            jar_inspect(jar, false, error);
 }
 
-static bool study(void *item, void *context G_GNUC_UNUSED, GError **error)
+/* The verdict is about to read the job's new jars, and opening a large one again is slow. */
+static bool stays_open(const Jar *jar, const JarIndex *index, atomic_uint *open_entries)
+{
+    enum { FEWEST_ENTRIES = 2000, MOST_ENTRIES_OPEN = 120000 };
+    return index && jar->scrutiny != SCRUTINY_LISTING && index->count >= FEWEST_ENTRIES &&
+           (*open_entries += index->count) <= MOST_ENTRIES_OPEN;
+}
+
+static bool study(void *item, void *open_entries, GError **error)
 {
     Stranger *stranger = item;
     Jar *jar = stranger->jar;
@@ -71,7 +80,8 @@ static bool study(void *item, void *context G_GNUC_UNUSED, GError **error)
         g_autofree char *coordinates = stated_coordinates(jar, index);
         stranger->fact = g_strconcat(jar->digest.hex, jar->listing.hex, coordinates, NULL);
     }
-    jar_release(jar);
+    if (!stays_open(jar, index, open_entries))
+        jar_release(jar);
     return stranger->fact != NULL;
 }
 
@@ -115,7 +125,8 @@ bool jars_identify(GPtrArray *jars, KnownFiles *known, GError **error)
     if (strangers->len > 1)
         progress_begin("Reading jars", unread);
     g_ptr_array_sort(strangers, largest_first);
-    bool is_sound = parallel_each(strangers, study, NULL, error);
+    atomic_uint open_entries = 0;
+    bool is_sound = parallel_each(strangers, study, &open_entries, error);
 
     for (guint i = 0; i < strangers->len; i++) {
         Stranger *stranger = strangers->pdata[i];

@@ -21,6 +21,11 @@ void jar_release(Jar *jar)
     g_clear_pointer(&jar->reader, jar_reader_close);
 }
 
+bool jar_is_open(const Jar *jar)
+{
+    return jar->reader != NULL;
+}
+
 void jar_free(Jar *jar)
 {
     if (!jar)

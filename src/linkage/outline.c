@@ -25,8 +25,13 @@ static const guint32 *find_slot(const Outline *outline, Signature signature)
     return &slots[at];
 }
 
+#define SIEVE_WORD(signature) ((signature) >> 32 & 3)
+#define SIEVE_BIT(signature) (1ULL << ((signature) >> 34 & 63))
+
 const Member *outline_find(const Outline *outline, Signature signature)
 {
+    if (!(outline->sieve[SIEVE_WORD(signature)] & SIEVE_BIT(signature)))
+        return NULL;
     guint32 number = *find_slot(outline, signature);
     return number ? &outline_members(outline)[number - 1] : NULL;
 }
@@ -48,8 +53,12 @@ guint builder_add_type(OutlineBuilder *builder, Utf8 name)
 
 static guint64 hash_of_utf8(OutlineBuilder *builder, guint index)
 {
-    Utf8 text = class_file_utf8(builder->file, index);
-    return hash_bytes(text.data, text.size);
+    guint64 *hash = &builder->hashes[MIN(index, builder->file->pool_count)];
+    if (!*hash) {
+        Utf8 text = class_file_utf8(builder->file, index);
+        *hash = hash_bytes(text.data, text.size);
+    }
+    return *hash;
 }
 
 Signature builder_signature(OutlineBuilder *builder, guint name_index, guint descriptor_index)
@@ -131,8 +140,11 @@ static Outline *assemble(const OutlineBuilder *builder, Outline header, const Me
     at = append(at, builder->types->data, types_size);
     memset(at, 0, slots_size);
     append(at + slots_size, builder->texts->str, builder->texts->len);
-    for (guint32 i = 0; i < header.member_count; i++)
-        *(guint32 *)find_slot(outline, members[i].signature) = i + 1;
+    for (guint32 i = 0; i < header.member_count; i++) {
+        Signature signature = members[i].signature;
+        *(guint32 *)find_slot(outline, signature) = i + 1;
+        outline->sieve[SIEVE_WORD(signature)] |= SIEVE_BIT(signature);
+    }
     return outline;
 }
 
@@ -142,6 +154,7 @@ static void builder_clear(OutlineBuilder *builder)
     g_array_unref(builder->uses);
     g_string_free(builder->texts, TRUE);
     g_free(builder->constants);
+    g_free(builder->hashes);
     g_free(builder->bootstraps);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OutlineBuilder, builder_clear)
@@ -159,6 +172,7 @@ Outline *outline_make(const void *data, size_t size, OutlineDepth depth, GError 
         .types = g_array_sized_new(FALSE, FALSE, sizeof(OutlineType), 32),
         .uses = g_array_sized_new(FALSE, FALSE, sizeof(Use), has_code ? file->pool_count : 0),
         .texts = g_string_sized_new(2000),
+        .hashes = g_new0(guint64, file->pool_count + 1),
         .constants = g_new0(ConstantNote, has_code ? file->pool_count : 0),
     };
     g_string_append_c(builder.texts, '\0');

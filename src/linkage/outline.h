@@ -72,6 +72,7 @@ typedef struct {
 typedef struct {
     guint64 name_hash;
     guint64 nest_hash; /* of the nest's host */
+    guint64 sieve[4];  /* a bit for each signature, so that most misses touch only the header */
     guint32 size;
     guint32 field_count;
     guint32 member_count;

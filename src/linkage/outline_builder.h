@@ -16,6 +16,7 @@ typedef struct {
     GArray *types;
     GArray *uses;
     GString *texts;
+    guint64 *hashes; /* of the texts among the constants, once known */
     ConstantNote *constants;
     Cursor *bootstraps;
     guint bootstrap_count;

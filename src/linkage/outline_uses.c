@@ -298,12 +298,14 @@ bool builder_add_uses(OutlineBuilder *builder, const ClassMember *method)
 
     Handler probes[MOST_PROBES]; /* with the errors caught in place of the type */
     guint probe_count = 0;
-    guint32 throws_until = code.handler_count ? last_throw(&code) : 0;
+    guint32 throws_until = G_MAXUINT32;
     for (guint i = 0; i < code.handler_count; i++) {
         Handler handler = code_handler(&code, i);
         add_class((Site){.builder = builder}, handler.catch_type, USE_CATCH);
         handler.catch_type =
             errors_caught_by(class_file_class_name(builder->file, handler.catch_type));
+        if (handler.catch_type == CATCHES_ANYTHING && throws_until == G_MAXUINT32)
+            throws_until = last_throw(&code);
         bool rethrows = handler.catch_type == CATCHES_ANYTHING && handler.target <= throws_until;
         if (handler.catch_type && !rethrows && probe_count < MOST_PROBES)
             probes[probe_count++] = handler;

@@ -171,6 +171,14 @@ static char *own_prefix(Jar *application, const char *main_class)
     return NULL;
 }
 
+static void note_open(Sources *sources, JarNumber number, const JarIndex *index)
+{
+    if (index && !sources->is_open[number]) {
+        sources->open_weight += WEIGHT_OF_OPEN_FILE + index->count;
+        sources->is_open[number] = true;
+    }
+}
+
 Sources *sources_new(const Job *job, GError **error)
 {
     Sources *sources = g_new0(Sources, 1);
@@ -193,6 +201,8 @@ Sources *sources_new(const Job *job, GError **error)
 
     bool is_read = true;
     for (JarNumber number = 0; is_read && number < sources->job_count; number++) {
+        if (jar_is_open(sources_jar(sources, number)))
+            note_open(sources, number, jar_index(sources_jar(sources, number), NULL));
         if (sources_changes(sources, number)) {
             is_read = list_changing(sources, number, error);
         } else {
@@ -323,9 +333,7 @@ static GBytes *read_found(Sources *sources, JarNumber number, const JarIndex *in
 {
     if (!entry)
         return NULL;
-    if (!sources->is_open[number])
-        sources->open_weight += WEIGHT_OF_OPEN_FILE + index->count;
-    sources->is_open[number] = true;
+    note_open(sources, number, index);
     return jar_read(sources_jar(sources, number), entry, error);
 }
 

@@ -112,7 +112,8 @@ static GVariant *judge_jar(Judge *judge, Jar *jar, GHashTable *by_listing)
         return answer(true, g_strdup_printf("the same entries as Spark's %s", twin->file_name));
     const JarIndex *index = jar_index(jar, &judge->error);
     GVariant *value = index ? judge_entries(judge, index) : NULL;
-    jar_release(jar);
+    if (!jar_is_open(jar))
+        jar_release(jar);
     return value;
 }
 
