@@ -7,6 +7,11 @@
       <value>!true</value>
     </property>
   </activation>
+  <properties>
+    <!-- Or the jar plugin may keep a fat jar that an earlier build left in the plain jar's place. -->
+    <maven.jar.forceCreation>true</maven.jar.forceCreation>
+    <jar.forceCreation>true</jar.forceCreation>
+  </properties>
   <build>
     <plugins>
       <plugin>

@@ -6,8 +6,12 @@ import java.util.List;
 import org.gradle.api.Plugin;
 import org.gradle.api.Project;
 import org.gradle.api.artifacts.ArtifactCollection;
+import org.gradle.api.file.RegularFile;
 import org.gradle.api.plugins.JavaApplication;
+import org.gradle.api.provider.Provider;
 import org.gradle.api.provider.ProviderFactory;
+import org.gradle.api.tasks.TaskContainer;
+import org.gradle.api.tasks.TaskProvider;
 import org.gradle.api.tasks.bundling.Jar;
 
 /** Adds the {@code jarferry} task to a JVM project and makes {@code assemble} run it. */
@@ -29,7 +33,9 @@ public class JarferryPlugin implements Plugin<Project> {
                 .convention(project.getExtensions().getByType(JavaApplication.class).getMainClass()));
 
         project.getPluginManager().withPlugin("java", plugin -> {
+            Provider<RegularFile> jar = plainJar(project);
             project.getTasks().withType(JarferryPack.class).configureEach(task -> {
+                task.getApplicationJar().convention(jar);
                 takeOptions(task, extension);
                 takeSurroundings(task, project);
                 takeJars(task, project);
@@ -38,6 +44,21 @@ public class JarferryPlugin implements Plugin<Project> {
             project.getTasks().named("assemble").configure(
                     assemble -> assemble.dependsOn(project.getTasks().withType(JarferryPack.class)));
         });
+    }
+
+    /** Builds with Shadow often switch the jar task off, or let the fat jar overwrite its output. */
+    private static Provider<RegularFile> plainJar(Project project) {
+        TaskContainer tasks = project.getTasks();
+        TaskProvider<Jar> jar = tasks.named("jar", Jar.class);
+        TaskProvider<Jar> copy = tasks.register(NAME + "Jar", Jar.class, task -> {
+            task.with(jar.get());
+            task.getManifest().from(jar.get().getManifest());
+            task.setDuplicatesStrategy(jar.get().getDuplicatesStrategy());
+            task.getArchiveFileName().set(jar.get().getArchiveFileName());
+            task.getDestinationDirectory().set(project.getLayout().getBuildDirectory().dir("tmp/plain-jar"));
+        });
+        return project.provider(() -> jar.get().getEnabled() && !tasks.getNames().contains("shadowJar"))
+                .flatMap(isUsable -> (isUsable ? jar : copy).flatMap(Jar::getArchiveFile));
     }
 
     private static void takeOptions(JarferryPack task, JarferryExtension extension) {
@@ -65,7 +86,6 @@ public class JarferryPlugin implements Plugin<Project> {
     }
 
     private static void takeJars(JarferryPack task, Project project) {
-        task.getApplicationJar().convention(project.getTasks().named("jar", Jar.class).flatMap(Jar::getArchiveFile));
         task.getCoordinates().convention(project.provider(() -> Artifact.coordinates(
                 project.getGroup().toString(), project.getName(), project.getVersion().toString())));
 

@@ -3,17 +3,20 @@
 #include <string.h>
 
 typedef struct {
-    bool is_understood;
-    bool has_block;
-    size_t offset; /* the block's closing brace, or where the block belongs */
-} Place;
+    const char *block;
+    const char *earlier; /* the block that has to come before it */
+    const char *line;
+    const char *after_code; /* serves instead where the block may not follow other code */
+    const char *summary;
+} Addition;
 
 static size_t after_space(const char *code, size_t at)
 {
     return at + strspn(code + at, " \t\r\n;");
 }
 
-/* The brace that ends the block `name` if one starts at `at`; `at` if none does; 0 if it is open.
+/* The brace that ends the block `name` if one starts at `at`; `at` if none does; the text's end if
+ * it is open.
  */
 static size_t block_end(const char *code, size_t at, const char *name)
 {
@@ -57,20 +60,16 @@ static size_t after_header(const Source *script)
     return MIN(place, script->text->len);
 }
 
-/* `earlier` names the block that has to come before the wanted one. */
-static Place locate(const Source *script, const char *wanted, const char *earlier)
+/* Past the imports and the block `earlier`, if they lead the script. *code_start is what follows.
+ */
+static size_t after_head(const Source *script, const char *earlier, size_t *code_start)
 {
     const char *code = script->code;
-    Place place = {.offset = after_header(script)};
+    size_t place = after_header(script);
     size_t at = after_space(code, 0);
     while (code[at]) {
-        size_t end = block_end(code, at, wanted);
-        if (end > at)
-            return (Place){.is_understood = code[end] == '}', .has_block = true, .offset = end};
-        end = block_end(code, at, earlier);
-        if (end > at && !code[end])
-            return place;
-        if (end > at)
+        size_t end = block_end(code, at, earlier);
+        if (end > at && code[end])
             end++;
         else if (g_str_has_prefix(code + at, "import ") || g_str_has_prefix(code + at, "@file:"))
             end = at + strcspn(code + at, ";\n");
@@ -79,37 +78,61 @@ static Place locate(const Source *script, const char *wanted, const char *earlie
         /* A comment may follow the statement and run over lines: go back to its last character. */
         while (g_ascii_isspace(code[end - 1]))
             end--;
-        place.offset = after_line(script, end);
+        place = after_line(script, end);
         at = after_space(code, end);
     }
-    g_autofree char *later = g_strdup_printf("^%s\\s*\\{", wanted);
-    place.is_understood =
-        !g_regex_match_simple(later, code + at, G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+    *code_start = at;
     return place;
 }
 
-static void add_to_block(Adoption *adoption, Source *script, const char *block, const char *earlier,
-                         const char *line, const char *summary)
+/* The end of the first such block from `at` on that lies in no other, or 0 if there is none. */
+static size_t find_block(const char *code, size_t at, const char *name)
 {
-    g_autofree char *whole = g_strdup_printf("%s {\n\t%s}\n", block, line);
-    Place place = locate(script, block, earlier);
-    if (!source_is_editable(script)) {
-        adoption_paste(adoption, script->path, whole, "it is not in UTF-8");
-    } else if (!place.is_understood) {
-        adoption_paste(adoption, script->path, whole,
-                       "this block is not closed, or comes after other code");
-    } else {
-        const char *next = script->text->str + place.offset;
-        bool needs_gap = *next && *next != '\n' && *next != '\r';
-        g_autofree char *spaced = g_strconcat(whole, needs_gap ? "\n" : "", NULL);
-        source_insert(script, place.offset, place.has_block ? line : spaced, place.has_block);
-        adoption_save(adoption, script, whole, summary);
+    for (int depth = 0; code[at]; at++) {
+        bool starts_statement = depth == 0 && (at == 0 || strchr(" \t\r\n;}", code[at - 1]));
+        if (starts_statement && block_end(code, at, name) > at)
+            return block_end(code, at, name);
+        depth += (code[at] == '{') - (code[at] == '}');
     }
+    return 0;
 }
 
 static bool is_kotlin(const Source *script)
 {
     return g_str_has_suffix(script->path, ".kts");
+}
+
+static void insert_apart(Source *script, size_t offset, const char *lines)
+{
+    const char *next = script->text->str + offset;
+    bool needs_gap = *next && *next != '\n' && *next != '\r';
+    g_autofree char *spaced = g_strconcat(lines, needs_gap ? "\n" : "", NULL);
+    source_insert(script, offset, spaced, 0);
+}
+
+static void add_line(Adoption *adoption, Source *script, const Addition *addition)
+{
+    const char *code = script->code;
+    g_autofree char *whole = g_strdup_printf("%s {\n\t%s}\n", addition->block, addition->line);
+    size_t code_start;
+    size_t head_end = after_head(script, addition->earlier, &code_start);
+    size_t own_end = find_block(code, code_start, addition->block);
+    size_t late_end = find_block(code, code_start, addition->earlier);
+    if (!source_is_editable(script) || (own_end && !code[own_end]) ||
+        (late_end && !code[late_end])) {
+        adoption_paste(adoption, script->path, whole,
+                       source_is_editable(script) ? "a block in it is not closed"
+                                                  : "it is not in UTF-8");
+        return;
+    }
+    if (own_end)
+        source_insert(script, own_end, addition->line, 1);
+    else if (late_end)
+        insert_apart(script, after_line(script, late_end + 1),
+                     addition->after_code ? addition->after_code : whole);
+    else
+        insert_apart(script, head_end, whole);
+    adoption_save(adoption, script, whole, addition->summary);
 }
 
 bool gradle_script_add_loader(Adoption *adoption, const char *path, const char *loader,
@@ -121,7 +144,8 @@ bool gradle_script_add_loader(Adoption *adoption, const char *path, const char *
     g_autofree char *line = is_kotlin(script) ? g_strdup_printf("apply(from = \"%s\")\n", loader)
                                               : g_strdup_printf("apply from: '%s'\n", loader);
     if (!strstr(script->words, loader))
-        add_to_block(adoption, script, "buildscript", "pluginManagement", line, "loads the plugin");
+        add_line(adoption, script,
+                 &(Addition){"buildscript", "pluginManagement", line, NULL, "loads the plugin"});
     return true;
 }
 
@@ -155,7 +179,9 @@ bool gradle_script_add_plugin(Adoption *adoption, const char *path, GError **err
     const char *line = "id(\"jarferry\")\n";
     if (!is_kotlin(script) && !source_has(script, "\\bid\\("))
         line = source_has(script, "\\bid \"") ? "id \"jarferry\"\n" : "id 'jarferry'\n";
-    add_to_block(adoption, script, "plugins", "buildscript", line, "applies the plugin");
+    const char *after_code = is_kotlin(script) ? NULL : "apply plugin: 'jarferry'\n";
+    add_line(adoption, script,
+             &(Addition){"plugins", "buildscript", line, after_code, "applies the plugin"});
     advise(adoption, script);
 
     g_free(adoption->main_class);

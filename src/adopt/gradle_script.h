@@ -1,5 +1,5 @@
-/* Edits Groovy and Kotlin scripts. Gradle wants the blocks that we touch before all other code, so
- * only a script's head has to be understood. */
+/* Edits Groovy and Kotlin scripts. The blocks that we touch lie in no other, so only comments,
+ * strings and braces have to be understood. */
 #pragma once
 
 #include "adopt/adoption.h"

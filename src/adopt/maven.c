@@ -58,12 +58,6 @@ static GString *profile_for(const Source *pom, const char *main_class)
     g_autofree char *ours = g_strndup(pinned, strcspn(pinned, "\n"));
     if (own && strverscmp(own, ours) > 0)
         g_string_replace(profile, ours, own, 1);
-    /* Otherwise a build with no changes keeps shade's last fat jar in the plain jar's place. */
-    if (source_has(pom, "maven-shade-plugin"))
-        g_string_replace(profile, "\t<build>\n",
-                         "\t<properties>\n\t\t<maven.jar.forceCreation>true"
-                         "</maven.jar.forceCreation>\n\t</properties>\n\t<build>\n",
-                         1);
     return profile;
 }
 

@@ -30,7 +30,8 @@ char *maven_call_fact(const char *facts, const char *key)
 bool maven_call_has_jar(const char *facts)
 {
     g_autofree char *jar = maven_call_fact(facts, "jar");
-    return jar && g_str_has_suffix(jar, ".jar");
+    /* Where the jar has a classifier, Maven's main artifact stays the class folder. */
+    return jar && (g_str_has_suffix(jar, ".jar") || g_file_test(jar, G_FILE_TEST_IS_DIR));
 }
 
 /* `parts` are group, name, type, perhaps a classifier, and version. */

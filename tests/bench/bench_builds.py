@@ -1,6 +1,7 @@
 """Whole builds after an edit: with jarferry, with no packaging, and with a fat-jar plugin."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from bench import fat_jar, warehouse
@@ -67,7 +68,9 @@ def _compare(
     if archive.stat().st_ctime_ns != written:
         raise RuntimeError("an edit touched the archive")
     yield within(f"{work} after a code edit", job, plain_job, times=times)
-    yield within(f"{work} after an edit to a sibling module", sibling, plain_sibling, times=times)
+    # Here the build itself compiles next to nothing, so the row has no target.
+    row = within(f"{work} after an edit to a sibling module", sibling, plain_sibling, times=times)
+    yield replace(row, target="", met=None)
     yield faster(f"{work} after a code edit, against a fat jar", job, fat_job)
 
 

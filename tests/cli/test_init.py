@@ -65,6 +65,10 @@ def is_only_added_to(before: bytes, after: bytes) -> bool:
             "import a.B\nbuildscript {\n  ext.x = '}'\n} // end\n"
             "plugins {\n  id 'jarferry'\n}\n\napply plugin: 'java'\n",
         ),
+        (
+            "group 'a'\nbuildscript {\n}\nidea { plugins { } }\n",
+            "group 'a'\nbuildscript {\n}\napply plugin: 'jarferry'\n\nidea { plugins { } }\n",
+        ),
     ],
 )
 def test_a_groovy_script_keeps_its_style(init, project, before, after):
@@ -77,8 +81,9 @@ def test_a_groovy_script_keeps_its_style(init, project, before, after):
 
 def test_kotlin_scripts(init, project):
     settings = 'pluginManagement {\n  includeBuild("logic")\n}\n\nrootProject.name = "etl"\n'
-    init({"build.gradle.kts": "plugins {\n  java\n}\n", "settings.gradle.kts": settings})
-    assert (project / "build.gradle.kts").read_text() == 'plugins {\n  java\n  id("jarferry")\n}\n'
+    script = "val early = 1\nplugins {\n  java\n}\n"
+    init({"build.gradle.kts": script, "settings.gradle.kts": settings})
+    assert (project / "build.gradle.kts").read_text() == script.replace("}", '  id("jarferry")\n}')
     loader = 'buildscript {\n  apply(from = "gradle/jarferry/load.gradle")\n}\n'
     expected = settings.replace("}\n", "}\n" + loader)
     assert (project / "settings.gradle.kts").read_text() == expected
@@ -176,7 +181,7 @@ def test_the_main_class_of_a_fat_jar_is_carried_over(init, project, name, text):
     ("name", "text", "line"),
     [
         ("build.gradle", b"plugins {\n  id 'java'\n", "id 'jarferry'"),
-        ("build.gradle.kts", b"val a = 1\nplugins {\n  java\n}\n", 'id("jarferry")'),
+        ("build.gradle.kts", "plugins {\n  java\n}\n".encode("utf-16"), 'id("jarferry")'),
         ("pom.xml", POM.encode("utf-16"), "<id>jarferry</id>"),
         ("pom.xml", b"<project><build></project>", "<id>jarferry</id>"),
     ],

@@ -45,6 +45,7 @@ dependencies {{
     "report/build.gradle": f"""\
 apply plugin: 'java'
 dependencies {{ implementation '{GROUP}:alpha:1.0' }}
+jar.enabled = false
 """,
 }
 STRICT = ("--offline", "--configuration-cache", "--warning-mode=fail")
@@ -175,6 +176,41 @@ def test_the_init_script_edits_nothing(any_gradle, jarferry, shop):
     assert projects.run_thin_jar(shop / "etl/build/jarferry") == "first"
     assert list(shop.glob("*/build/jarferry")) == [shop / "etl/build/jarferry"]
     assert snapshot(shop).items() >= before.items()
+
+
+SHADOW = """\
+version = '1.0'
+buildscript {
+    repositories { mavenCentral() }
+    dependencies { classpath 'com.gradleup.shadow:shadow-gradle-plugin:9.2.2' }
+}
+apply plugin: 'java'
+apply plugin: 'com.gradleup.shadow'
+dependencies { implementation files('local.jar') }
+jar {
+    enabled = false
+    manifest { attributes 'Built-For': 'the shop' }
+}
+shadowJar {
+    archiveClassifier = ''
+    manifest { attributes 'Main-Class': 'shop.Etl' }
+}
+"""
+
+
+def test_shadow_can_stay_in_the_build(gradle, jarferry, spark_home, tmp_path):
+    sources = projects.job("Etl", '"etl"') | projects.job("Other", '"other"')
+    project = jars.folder(tmp_path / "etl", {"build.gradle": SHADOW, **sources})
+    jars.jar(project / "local.jar", {"local.txt": "local"})
+    jarferry("init", cwd=project)
+    env = jarferry.environment | {"SPARK_HOME": str(spark_home)}
+    gradle.run(project, "build", "--configuration-cache", env=env)
+
+    thin_jar = project / "build/jarferry/etl-1.0.jar"
+    assert "local.txt" in jars.read(project / "build/libs/etl-1.0.jar")
+    assert "local.txt" not in jars.read(thin_jar)
+    assert jars.manifest_of(thin_jar)["Built-For"] == "the shop"
+    assert projects.run_thin_jar(thin_jar.parent) == "etl"
 
 
 KOTLIN = {

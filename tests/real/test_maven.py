@@ -11,6 +11,10 @@ from support.projects import GROUP, dependency, pom
 PARENT = f"""<parent>
     <groupId>{GROUP}</groupId><artifactId>shop</artifactId><version>1.0</version>
   </parent>"""
+CLASSIFIED = """<build><plugins><plugin>
+    <artifactId>maven-jar-plugin</artifactId>
+    <configuration><classifier>spark3</classifier></configuration>
+  </plugin></plugins></build>"""
 SHADE = """<build><plugins><plugin>
     <artifactId>maven-shade-plugin</artifactId><version>3.6.1</version>
     <executions><execution><goals><goal>shade</goal></goals></execution></executions>
@@ -56,7 +60,7 @@ def shop(tmp_path):
     files = {
         "pom.xml": parent_pom(root, "core", "etl", "report"),
         "core/pom.xml": pom("core", rest=PARENT),
-        "etl/pom.xml": pom("etl", *etl, rest=PARENT),
+        "etl/pom.xml": pom("etl", *etl, rest=PARENT + CLASSIFIED),
         "report/pom.xml": pom("report", dependency("core"), rest=PARENT + SHADE),
     }
     yield jars.folder(root, files | {f"report/{k}": v for k, v in projects.job("Other").items()})
@@ -92,6 +96,8 @@ def test_a_reactor(jarferry, shop):
     assert archive.stat().st_ctime_ns == before
     assert "urgent" in (out / "spark-defaults.conf").read_text()
 
+    # With nothing changed, the jar plugin is tempted to keep the fat jar.
+    maven.build(shop, "package", env=jarferry.environment)
     assert "shop/Core.class" in jars.read(shop / "report/target/report-1.0.jar")
     assert "shop/Core.class" not in jars.read(shaded_out / "report-1.0.jar")
     assert jars.manifest_of(shaded_out / "report-1.0.jar")["Main-Class"] == "shop.Report"
