@@ -4,7 +4,8 @@
 #include "plan/review.h"
 
 enum {
-    NAMES_SHOWN = 4
+    NAMES_SHOWN = 4,
+    REFUSALS_SHOWN = 3
 };
 
 static const char *text_at(const json_t *object, const char *key)
@@ -77,7 +78,11 @@ void report_refusals(const Plan *plan, GString *out)
 {
     json_t *record = isolation_to_json(plan->review->isolation);
     const json_t *refusals = json_object_get(record, "refusals");
-    for (size_t i = 0; i < json_array_size(refusals); i++)
+    size_t count = json_array_size(refusals);
+    for (size_t i = 0; i < MIN(count, REFUSALS_SHOWN); i++)
         add_refusal(json_array_get(refusals, i), out);
+    if (count > REFUSALS_SHOWN)
+        g_string_append_printf(out, "... and %zu more; --json lists them.\n\n",
+                               count - REFUSALS_SHOWN);
     json_decref(record);
 }

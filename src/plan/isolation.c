@@ -100,20 +100,32 @@ static PlanItem *find_item(Plan *plan, const Jar *jar)
     return NULL;
 }
 
-static void add_conflicts(Isolation *isolation, Plan *plan, const Verdict *verdict)
+/* In one line, with the names that the user knows, and without the member's own type. */
+static char *describe_conflict(const Finding *finding)
 {
+    const char *space = finding->member ? strchr(finding->member, ' ') : NULL;
+    g_autofree char *class_name = java_class_name(finding->class_name);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s needs %s, and Spark's %s would win",
+                    finding->caller ? finding->caller : "the job", space ? space + 1 : class_name,
+                    finding->winner->file_name);
+    g_string_replace(text, RELOCATION_DOTTED_PREFIX, "", 0);
+    g_string_replace(text, "java.lang.", "", 0);
+    return g_string_free(text, FALSE);
+}
+
+static void add_conflicts(Isolation *isolation, Plan *plan, const Verdict *verdict, bool own_calls)
+{
+    const Jar *application = plan_item_content(&plan->application);
     for (guint i = 0; i < verdict->findings->len; i++) {
         const Finding *finding = verdict->findings->pdata[i];
-        if (!finding->is_error || !finding->is_conflict || review_accepts(plan, finding))
+        if (!finding->is_error || !finding->is_conflict || review_accepts(plan, finding) ||
+            (finding->caller_jar == application) != own_calls)
             continue;
         PlanItem *item = find_item(plan, finding->expected);
-        g_autofree char *class_name = java_class_name(finding->class_name);
         if (item)
             isolation_add_cause(isolation, item, finding->class_name, finding->name,
-                                g_strdup_printf("%s needs %s, and Spark's %s would win",
-                                                finding->caller ? finding->caller : "the job",
-                                                finding->member ? finding->member : class_name,
-                                                finding->winner->file_name));
+                                describe_conflict(finding));
     }
 }
 
@@ -151,7 +163,9 @@ bool isolation_step(Isolation **result, Plan *plan, const Verdict *verdict, bool
         isolation_check_findings(isolation, plan, verdict);
     if (is_applied && !isolation_check_crossings(isolation, plan, verdict, error))
         return false;
-    add_conflicts(isolation, plan, verdict);
+    /* The application's own call is the reason that its author will know best. */
+    add_conflicts(isolation, plan, verdict, true);
+    add_conflicts(isolation, plan, verdict, false);
     if (isolation->causes->len == 0) {
         g_clear_pointer(result, isolation_free);
         return true;

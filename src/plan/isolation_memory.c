@@ -27,7 +27,8 @@ static GVariant *describe_causes(const Isolation *isolation, const Plan *plan)
         guint place;
         bool is_item = g_ptr_array_find(plan->items, cause->item, &place);
         g_variant_builder_add(&list, "(im@ay)", is_item ? (gint32)place : -1,
-                              cause->class_name ? g_variant_new_bytestring(cause->class_name) : NULL);
+                              cause->class_name ? g_variant_new_bytestring(cause->class_name)
+                                                : NULL);
     }
     return g_variant_ref_sink(g_variant_builder_end(&list));
 }

@@ -7,7 +7,7 @@
 #include "relocate/names.h"
 
 enum {
-    MOST_REFUSALS = 20
+    MOST_REFUSALS = 200
 };
 
 /* Takes the problem and the fix. Only a refusal with a name can be accepted. */
@@ -20,8 +20,11 @@ static void refuse(Isolation *isolation, const Cause *cause, const char *name, c
         isolation_json_text(g_strdup(cause->finding)), "name", isolation_json_text(g_strdup(name)),
         "problem", isolation_json_text(problem), "fix", isolation_json_text(fix));
     bool is_wanted = json_array_size(isolation->refusals) < MOST_REFUSALS;
-    for (size_t i = 0; i < json_array_size(isolation->refusals); i++)
-        is_wanted &= !json_equal(json_array_get(isolation->refusals, i), refusal);
+    for (size_t i = 0; i < json_array_size(isolation->refusals); i++) {
+        const json_t *known = json_array_get(isolation->refusals, i);
+        is_wanted &= !json_equal(known, refusal) &&
+                     !json_equal(json_object_get(known, "name"), json_object_get(refusal, "name"));
+    }
     if (is_wanted)
         json_array_append(isolation->refusals, refusal);
     json_decref(refusal);
@@ -167,6 +170,9 @@ static char *describe_crossing(const Crossing *crossing)
     g_autofree char *moved = java_class_name(exposure->moved);
     if (exposure->kind == EXPOSED_SUPERTYPE)
         return g_strdup_printf("%s uses %s, which is built on %s", user, owner, moved);
+    if (exposure->kind == EXPOSED_KIN)
+        return g_strdup_printf("%s uses %s, a part of the same library that relies on %s", user,
+                               owner, moved);
     if (exposure->kind == EXPOSED_ANNOTATION)
         return g_strdup_printf("%s has the library's annotations and extends %s, which is read "
                                "through such annotations as %s",

@@ -77,7 +77,8 @@ static bool repair(Plan *plan, Review *review, Forecast *forecast, GError **erro
             return true;
         if (review->verdict != review->first)
             verdict_free(review->verdict);
-        review->verdict = isolation_passed(review->isolation) ? judge(plan, forecast, error) : review->first;
+        review->verdict =
+            isolation_passed(review->isolation) ? judge(plan, forecast, error) : review->first;
         if (!review->verdict)
             break;
     }

@@ -136,14 +136,37 @@ bool class_names_moved_class_in_text(const Relocation *relocation, const ClassFi
     return is_found;
 }
 
-Utf8 class_first_moved_annotation(const Relocation *relocation, const ClassFile *file)
+static Utf8 first_moved(const Relocation *relocation, const ClassFile *file, bool annotations_only)
 {
     g_autoptr(GArray) sites = class_sites(file);
     Utf8 moved = utf8_of("");
     for (guint i = 0; i < sites->len && moved.size == 0; i++) {
         const Site *site = &g_array_index(sites, Site, i);
-        if (site->kind == SITE_VISIBLE_ANNOTATION)
-            moved = signature_first_moved(relocation, site_text(file, site));
+        Utf8 text = site_text(file, site);
+        if (annotations_only ? site->kind != SITE_VISIBLE_ANNOTATION : !is_name_site(site))
+            continue;
+        if (site->kind != SITE_CLASS)
+            moved = signature_first_moved(relocation, text);
+        else if (relocation_moves_class(relocation, text))
+            moved = text;
     }
     return moved;
+}
+
+Utf8 class_first_moved_class(const Relocation *relocation, const ClassFile *file)
+{
+    return first_moved(relocation, file, false);
+}
+
+Utf8 class_first_moved_annotation(const Relocation *relocation, const ClassFile *file)
+{
+    return first_moved(relocation, file, true);
+}
+
+bool class_uses_remains(const Relocation *relocation, const ClassFile *file)
+{
+    for (guint i = 1; i < file->pool_count; i++)
+        if (relocation_leaves_behind(relocation, class_file_class_name(file, i)))
+            return true;
+    return false;
 }

@@ -72,6 +72,7 @@ static void check_references(Scan *scan)
         MemberReference reference = class_file_reference(file, i);
         check(scan, CROSSING_USE, EXPOSED_MEMBER, reference);
         check_supertypes_of(reference.owner, scan);
+        check(scan, CROSSING_USE, EXPOSED_KIN, reference);
         descriptor_each_class(reference.descriptor, check_supertypes_of, scan);
     }
 }

@@ -98,6 +98,8 @@ static void add_own(Exposures *all, Known *known, const ClassFile *file)
     add(all, known, file, EXPOSED_SUPERTYPE, NULL,
         moved_in_signature(relocation, file, file->attributes_offset));
     add(all, known, file, EXPOSED_ANNOTATION, NULL, class_first_moved_annotation(relocation, file));
+    if (relocation_leaves_behind(relocation, class_file_class_name(file, file->this_class)))
+        add(all, known, file, EXPOSED_KIN, NULL, class_first_moved_class(relocation, file));
 }
 
 /* NOLINTBEGIN(misc-no-recursion): up the supertypes, to a bounded depth */

@@ -9,6 +9,7 @@ typedef enum {
     EXPOSED_MEMBER,     /* in a descriptor, a generic signature or a throws clause */
     EXPOSED_SUPERTYPE,  /* in what the class extends or implements */
     EXPOSED_ANNOTATION, /* on the class, which suggests that Spark reads those of subclasses too */
+    EXPOSED_KIN, /* anywhere, as Jackson's mapper looks for annotations from another of its jars */
 } ExposureKind;
 
 typedef struct {

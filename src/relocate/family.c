@@ -134,14 +134,7 @@ static bool has_package(const GPtrArray *examples, Utf8 package)
     return false;
 }
 
-/* A short root such as com/example names an author rather than a library. */
-static bool names_one_library(const char *root)
-{
-    const char *slash = strchr(root, '/');
-    return slash && strchr(slash + 1, '/');
-}
-
-static bool shares_classes_place(const Search *search, const Family *family, guint place)
+static bool belongs(const Search *search, const Family *family, guint place, bool is_sibling)
 {
     const GPtrArray *examples = search->packages->pdata[place];
     for (guint i = 0; i < examples->len; i++) {
@@ -149,7 +142,7 @@ static bool shares_classes_place(const Search *search, const Family *family, gui
         if (!strchr(name, '/') || !is_under_roots(family->roots, name))
             continue;
         g_autofree char *root = utf8_copy(entry_library_root(name));
-        if (names_one_library(root) && texts_contain(family->roots, root))
+        if (is_sibling || (root_names_one_library(root) && texts_contain(family->roots, root)))
             return true;
         for (guint m = 0; m < family->members->len; m++)
             if (has_package(search->packages->pdata[g_array_index(family->members, guint, m)],
@@ -177,10 +170,10 @@ static void gather(Search *search, Family *family)
         for (guint place = 0; place < search->jars->len; place++) {
             if (family_has_member(family, place))
                 continue;
-            guint known_roots = family->roots->len;
-            if (is_released_with(search, family, place))
+            bool is_sibling = is_released_with(search, family, place);
+            if (is_sibling)
                 add_shared_roots(search, family->roots, place, NULL);
-            if (family->roots->len > known_roots || shares_classes_place(search, family, place)) {
+            if (belongs(search, family, place, is_sibling)) {
                 g_array_append_val(family->members, place);
                 has_grown = true;
             }

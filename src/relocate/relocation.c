@@ -31,6 +31,12 @@ Utf8 entry_library_root(const char *entry_name)
     return root;
 }
 
+bool root_names_one_library(const char *root)
+{
+    const char *slash = strchr(root, '/');
+    return slash && strchr(slash + 1, '/');
+}
+
 bool entry_is_below(const char *entry_name, const char *folder)
 {
     return g_str_has_prefix(entry_name, folder) && entry_name[strlen(folder)] == '/';
@@ -203,6 +209,17 @@ bool relocation_owns_path(const Relocation *relocation, const char *path)
     for (guint i = 0; i < relocation->needles->len; i++)
         if (entry_is_below(path, relocation->needles->pdata[i]))
             return true;
+    return false;
+}
+
+bool relocation_leaves_behind(const Relocation *relocation, Utf8 class_name)
+{
+    for (guint i = 0; i < relocation->needles->len; i++) {
+        const char *root = relocation->needles->pdata[i];
+        if (utf8_starts_with(class_name, root) && class_name.size > strlen(root) &&
+            class_name.data[strlen(root)] == '/' && root_names_one_library(root))
+            return !relocation_moves_class(relocation, class_name);
+    }
     return false;
 }
 

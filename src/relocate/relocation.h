@@ -26,6 +26,8 @@ bool relocation_moves_package(const Relocation *relocation, Utf8 name);
 bool relocation_moves_resource(const Relocation *relocation, Utf8 path);
 /* Whether it lies below the root of a moved class, where only the library would look for it. */
 bool relocation_owns_path(const Relocation *relocation, const char *path);
+/* Whether a class stays, although the rest of its library moves. */
+bool relocation_leaves_behind(const Relocation *relocation, Utf8 class_name);
 /* The first moved entry that starts with the text, or NULL. The text must span a library's root. */
 const char *relocation_complete(const Relocation *relocation, Utf8 start);
 /* A quick test that is false only for a class file that needs no change. */
@@ -33,6 +35,8 @@ bool relocation_may_concern(const Relocation *relocation, const void *data, size
 
 /* The folders that name an entry's library: com/google/common, org/apache/commons/lang3, okio. */
 Utf8 entry_library_root(const char *entry_name);
+/* False for a short one such as com/example, which names an author. */
+bool root_names_one_library(const char *root);
 Utf8 entry_package(const char *entry_name);
 bool entry_is_below(const char *entry_name, const char *folder);
 /* The rest of a name that starts with META-INF/versions/N/; any other name as it is. */

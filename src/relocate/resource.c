@@ -67,12 +67,11 @@ static void rename_sections(const Relocation *relocation, GString *text)
     }
 }
 
-GString *resource_relocate_manifest(const Relocation *relocation, Manifest *original,
-                                    GError **error)
+GString *resource_relocate_manifest(const Relocation *relocation, Manifest *original)
 {
     manifest_remove_digests(original);
     g_autoptr(GString) unwrapped = manifest_format(original);
     rename_sections(relocation, unwrapped);
-    g_autoptr(Manifest) renamed = manifest_parse(unwrapped->str, unwrapped->len, error);
+    g_autoptr(Manifest) renamed = manifest_parse(unwrapped->str, unwrapped->len, NULL);
     return renamed ? manifest_format(renamed) : NULL;
 }

@@ -13,5 +13,4 @@ bool resource_is_service_file(const char *entry_name);
 bool resource_may_list_classes(const char *entry_name);
 
 /* The manifest without a signature's digests, and with its package sections renamed. */
-GString *resource_relocate_manifest(const Relocation *relocation, Manifest *original,
-                                    GError **error);
+GString *resource_relocate_manifest(const Relocation *relocation, Manifest *original);

@@ -24,6 +24,7 @@ typedef struct {
     JarWriter *writer;
     JarReader *reader;
     bool has_run;
+    bool has_manifest;
     bool is_changed;
     bool moves;
     bool was_signed;
@@ -63,7 +64,8 @@ static GBytes *rewrite_class(Pass *pass, guint position, Utf8 content)
     g_autoptr(GError) cause = NULL;
     if (!class_relocate(pass->relocation, file, pass->author, &result, &cause))
         note_evidence(&pass->obstacle, name, utf8_of(cause->message));
-    if (result || class_names_moved_class_in_text(pass->relocation, file))
+    if (result || class_uses_remains(pass->relocation, file) ||
+        class_names_moved_class_in_text(pass->relocation, file))
         g_array_append_val(pass->concerned, position);
     return result;
 }
@@ -114,20 +116,22 @@ static bool add_entry(Pass *pass, guint position, const JarReaderEntry *entry, G
     return true;
 }
 
-static bool add_manifest(Pass *pass, GError **error)
+/* One that cannot be parsed is copied like any other resource, for the JVM to judge. */
+static void add_manifest(Pass *pass)
 {
-    g_autoptr(Manifest) manifest = jar_read_manifest(pass->jar, error);
+    g_autoptr(Manifest) manifest = jar_read_manifest(pass->jar, NULL);
     g_autoptr(GString) text =
-        manifest ? resource_relocate_manifest(pass->relocation, manifest, error) : NULL;
+        manifest ? resource_relocate_manifest(pass->relocation, manifest) : NULL;
     if (text)
         jar_writer_add(pass->writer, MANIFEST_NAME, text->str, text->len);
-    return text != NULL;
+    pass->has_manifest = text != NULL;
 }
 
 /* These describe the jar's entries as they were. */
 static bool is_outdated(const Pass *pass, const char *name)
 {
-    return g_ascii_strcasecmp(name, MANIFEST_NAME) == 0 || manifest_is_signature_file(name) ||
+    return (pass->has_manifest && g_ascii_strcasecmp(name, MANIFEST_NAME) == 0) ||
+           manifest_is_signature_file(name) ||
            g_ascii_strcasecmp(name, "META-INF/INDEX.LIST") == 0 ||
            (pass->moves && g_str_equal(entry_without_release(name), "module-info.class"));
 }
@@ -140,8 +144,9 @@ static bool run_pass(JarWriter *writer, void *context, GError **error)
     pass->has_run = true;
     const JarIndex *index = jar_index(pass->jar, error);
     pass->reader = index ? jar_reader(pass->jar, error) : NULL;
-    if (!pass->reader || !add_manifest(pass, error))
+    if (!pass->reader)
         return false;
+    add_manifest(pass);
     for (guint i = 0; i < index->count && !pass->moves; i++)
         pass->moves = relocation_moves_class(
             pass->relocation, entry_class(jar_index_name(index, &index->entries[i])));

@@ -1,5 +1,6 @@
 """The fat-jar plugins as peers. Each merges classes that are already compiled, and no more."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from bench import warehouse
@@ -47,23 +48,39 @@ shadowJar {{
 """
 
 
-def _discard(fat_jar: Path) -> None:
-    if fat_jar.stat().st_size < 150e6:
+def _discard(fat_jar: Path, least_bytes: float = 150e6) -> None:
+    if fat_jar.stat().st_size < least_bytes:
         raise RuntimeError(f"{fat_jar} is too small to hold the dependencies")
     remove(fat_jar)
 
 
 def shade(bench: Bench, job: Warehouse, runs: int) -> Side:
+    dependencies = maven.dependencies_xml(warehouse.COORDINATES, warehouse.EXCLUDE)
+    return shade_classes(bench, job.classes, dependencies, runs)
+
+
+def shade_classes(
+    bench: Bench,
+    classes: Path,
+    dependencies: str,
+    runs: int,
+    relocated: Sequence[str] = (),
+    least_bytes: float = 150e6,
+) -> Side:
+    """`dependencies` is XML, and `relocated` lists packages."""
+    rule = "<relocation><pattern>{0}</pattern><shadedPattern>x.{0}</shadedPattern></relocation>"
+    rules = f"<relocations>{''.join(map(rule.format, relocated))}</relocations>"
+    plugin = SHADE_PLUGIN.replace("<filters>", f"{rules if relocated else ''}<filters>")
     project = bench.scratch / "shade"
     (project / "target").mkdir(parents=True)
-    (project / "target/classes").symlink_to(job.classes)
+    (project / "target/classes").symlink_to(classes)
     (project / "pom.xml").write_text(f"""<project>
       <modelVersion>4.0.0</modelVersion>
       <groupId>com.example</groupId><artifactId>warehouse</artifactId><version>1.0</version>
-      <dependencies>{maven.dependencies_xml(warehouse.COORDINATES, warehouse.EXCLUDE)}</dependencies>
+      <dependencies>{dependencies}</dependencies>
       <build><plugins>
         <plugin><artifactId>maven-jar-plugin</artifactId><version>3.4.2</version></plugin>
-        {SHADE_PLUGIN}
+        {plugin}
       </plugins></build>
     </project>""")
     maven.run(project, "jar:help", "shade:help")
@@ -71,7 +88,7 @@ def shade(bench: Bench, job: Warehouse, runs: int) -> Side:
         "maven-shade",
         ["mvn", "--offline", "--quiet", "jar:jar", "shade:shade"],
         cwd=project,
-        after=lambda: _discard(project / "target/warehouse-1.0.jar"),
+        after=lambda: _discard(project / "target/warehouse-1.0.jar", least_bytes),
         runs=runs,
         warm_up=False,
     )

@@ -193,13 +193,60 @@ def test_an_application_that_embeds_the_library_is_repaired(job, others):
 def test_a_module_is_rewritten_and_stays_a_module(job, others):
     job.class_path[2] = jars.folder(job.jarferry.folder / "classes", only(others, "User"))
     job.pack()
-    assert len(list(job.jarferry.out.glob("modules/*.jar"))) == 1
+    (archive,) = job.jarferry.out.glob("spark-libs-*.zip")
+    written = archive.stat().st_mtime_ns
+
+    jars.folder(job.class_path[2], {"edited.txt": "yes"})
+    job.pack()
+
+    assert list(job.jarferry.out.glob("spark-libs-*.zip")) == [archive]
+    assert archive.stat().st_mtime_ns == written
     assert job.run() == "new 7\nnew\n"
 
 
-def test_a_damaged_class_in_the_library_does_not_stop_the_rest(job):
+def test_a_start_up_jar_takes_the_isolated_library_along(job):
+    job.pack("--set", "conf.spark.shuffle.manager=com.acme.user.User")
+
+    (archive,) = job.jarferry.out.glob("spark-libs-*.zip")
+    at_root = jars.read(archive)
+    assert at_root["text-2.jar"] == (job.jarferry.out / "lib/text-2.jar").read_bytes()
+    assert PREFIX + "com/acme/text/Text.class" in job.shipped("text-2.jar")
+    assert "user-1.jar" in at_root
+
+
+def test_with_the_jobs_jars_first_there_is_no_conflict_to_repair(job):
+    job.pack(
+        *(f"--set=conf.spark.{side}.userClassPathFirst=true" for side in ("driver", "executor"))
+    )
+    assert job.isolated == []
+    assert job.is_untouched("text-2.jar")
+
+
+def test_a_pattern_works_without_a_spark_distribution(job):
+    class_path = ":".join(map(str, job.class_path))
+    job.jarferry(
+        "pack", job.application, "--class-path", class_path, "--set=dependencies.isolate=text-2*"
+    )
+    assert job.run() == "new 7\nnew\n"
+
+
+def test_jars_that_are_released_together_move_together(job, others):
+    def released(name, version, entries):
+        pom = f"groupId=com.acme\nartifactId={name}\nversion={version}\n"
+        described = {f"META-INF/maven/com.acme/{name}/pom.properties": pom}
+        return jars.jar(job.jarferry.folder / f"{name}-{version}.jar", entries, described)
+
+    job.class_path[0] = released("text", "2", new_text())
+    for version, family_size in ("3", 2), ("2", 3):
+        job.class_path[3] = released("plain", version, only(others, "Plain"))
+        job.pack()
+        assert [len(family) for family in job.isolated] == [family_size]
+
+
+def test_a_damaged_class_or_manifest_that_the_job_never_loads_stops_nothing(job):
     cut_off = new_text()["com/acme/text/Text.class"][:120]
     jars.jar(job.class_path[0], new_text(), {"com/acme/text/Unused.class": cut_off})
+    jars.jar(job.class_path[3], {jars.MANIFEST: "no colon\n", "data.txt": ""})
     job.pack()
     assert job.run() == "new 7\nnew\n"
 

@@ -26,6 +26,12 @@ SPARKS = (
         public static void set(String key, String value) {}
         private Text own;
     }""",
+    """package com.acme.text.bind;
+    public class Mapper {
+        public static boolean reads(Class<?> type) {
+            return type.isAnnotationPresent(com.acme.text.Label.class);
+        }
+    }""",
     "package org.apache.spark; public class Module implements com.acme.text.Plugin {}",
     "package org.apache.spark; @com.acme.text.Label public interface Event {}",
     """package org.bridge.text;
@@ -43,6 +49,7 @@ USES = {
     "Override": "new Api() { public void hook(Text text) {} };",
     "Subtype": "Plugin plugin = new org.apache.spark.Module();",
     "Annotated": "new Event() { @Label public int count; };",
+    "Remains": "com.acme.text.bind.Mapper.reads(Object.class);",
     "Setting": 'Api.set("key", "com.acme.text.Newcomer");',
     "Bridged": "System.out.println(org.bridge.text.Bridge.pass(new Text()));",
     "Harmless": 'new Api(); Api.set("key", "com.acme.text.Text");',
@@ -56,6 +63,7 @@ EVIDENCE = {
     "Override": "overrides void org.apache.spark.Api.hook(com.acme.text.Text)",
     "Subtype": "uses org.apache.spark.Module, which is built on com.acme.text.Plugin",
     "Annotated": "extends org.apache.spark.Event",
+    "Remains": "Mapper, a part of the same library that relies on com.acme.text.Label",
     "Setting": "names its class com.acme.text.Newcomer to Spark or Hadoop",
     "Bridged": "add a matching release of bridge-1.jar",
 }
@@ -82,10 +90,12 @@ def built():
 @pytest.fixture
 def job_for(jarferry, built):
     def make(use):
-        library = starting(built, "com/acme/")
+        binding = starting(built, "com/acme/text/bind/")
+        library = dict(starting(built, "com/acme/").items() - binding.items())
         older = {name: data for name, data in library.items() if "Newcomer" not in name}
         sparks = {
             "text-1.jar": old_text() | older,
+            "text-bind-1.jar": binding,
             "spark-api.jar": starting(built, "org/apache/"),
             "bridge-1.jar": starting(built, "org/bridge/"),
         }
@@ -206,3 +216,10 @@ def test_a_dependency_that_works_only_with_sparks_release_is_not_broken(jarferry
 
     assert "com.acme.relic.Relic.use in relic.jar would lose what it has from Spark's" in message
     assert "Text.dropped()" in message
+
+
+def test_an_application_that_needs_package_access_is_stopped(jarferry):
+    library = jars.classes(text_class("new", NEW_METHOD + "static void inner() {}"))
+    main = jars.main_class("com.acme.text.Friend", NEW_CALL + "Text.inner();", against=library)
+    job = Job.of(jarferry, main, {"text-2.jar": library}, {"text-1.jar": old_text()})
+    assert "lost-access" in job.pack("--main-class", "com.acme.text.Friend", expect=1)

@@ -7,7 +7,7 @@ import pytest
 
 from support import jars
 from support.command import Jarferry
-from support.conflict import NEW_METHOD, PREFIX, Job, old_text, text_class
+from support.conflict import NEW_METHOD, PREFIX, Job, new_text, old_text, text_class
 
 RUNTIME = "@java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME)"
 LIBRARY = [
@@ -144,6 +144,8 @@ public class App {{
         {"".join(f"System.out.println(check{i}());" for i in range(len(CHECKS)))}
     }}
 }}"""
+# As many names as a Scala signature of one constant can hold.
+PADDING_NAMES = 561
 SERVICE = "META-INF/services/com.acme.text.Plugin"
 
 
@@ -198,3 +200,43 @@ def test_no_class_of_the_library_keeps_a_descriptor_with_an_old_name(job):
     for name, content in classes.items():
         assert PREFIX in name
         assert not re.search(rb"(?<!isolated/)com/acme/text", content), name
+
+
+def scala_signature(padding):
+    """The annotation's text for a pickle that names com.acme.text.Text, and has a name to fill it."""
+    entries = [(1, b"com"), (10, b"\0"), (1, b"acme"), (10, b"\2\1"), (1, b"text"), (10, b"\4\3")]
+    entries += [(2, b"Text"), (9, b"\6\5"), (1, b"q" * 60), *[(1, b"p" * 100)] * padding]
+    count = bytes([0x80 | len(entries) >> 7, len(entries) & 0x7F])
+    pickle = b"\5\0" + count + b"".join(bytes([tag, len(data)]) + data for tag, data in entries)
+    bits = "".join(f"{byte:08b}"[::-1] for byte in pickle)
+    septets = (int(bits[start : start + 7][::-1], 2) for start in range(0, len(bits), 7))
+    return "".join(f"\\{(septet + 1) % 128:o}" for septet in septets)
+
+
+def test_a_scala_signature_that_outgrows_its_constant_takes_the_long_form(jarferry):
+    annotation = f"package scala.reflect; {RUNTIME} public @interface "
+    built = jars.classes(
+        annotation + "ScalaSignature { String bytes(); }",
+        annotation + "ScalaLongSignature { String[] bytes(); }",
+        f"""package demo;
+        @scala.reflect.ScalaSignature(bytes = "{scala_signature(padding=PADDING_NAMES)}") @Deprecated
+        public class App {{
+            public static void main(String[] arguments) {{
+                com.acme.text.Text.check(true, 1);
+                String[] pieces = App.class.getAnnotation(scala.reflect.ScalaLongSignature.class).bytes();
+                System.out.println(pieces.length + " " + App.class.getAnnotations().length);
+                String.join("", pieces).chars().forEach(System.out::println);
+            }}
+        }}""",
+        against=new_text(),
+    )
+    job = Job.of(jarferry, built, {"text-2.jar": new_text()}, {"text-1.jar": old_text()})
+    job.pack()
+
+    counts, *letters = job.run().splitlines()
+
+    bits = "".join(f"{(int(letter) - 1) % 128:07b}"[::-1] for letter in letters)
+    pickle = bytes(int(bits[start : start + 8][::-1], 2) for start in range(0, len(bits), 8))
+    assert counts == "2 2"
+    assert pickle.count(b"p" * 100) == PADDING_NAMES
+    assert re.search(b"jarferry.+isolated.+com.+acme", pickle, re.DOTALL)

@@ -8,9 +8,13 @@
 
 static const Relocation *seed_relocation(void)
 {
-    static const char *const entries[] = {
-        "seed/Seed.class", "seed/Seed$Point.class",        "seed/Seed$Kind.class", "seed/data/a.txt",
-        "Bare.class",      "seed/inner/\xf0\x9f\x98\x80.class", "bare.txt"};
+    static const char *const entries[] = {"seed/Seed.class",
+                                          "seed/Seed$Point.class",
+                                          "seed/Seed$Kind.class",
+                                          "seed/data/a.txt",
+                                          "Bare.class",
+                                          "seed/inner/\xf0\x9f\x98\x80.class",
+                                          "bare.txt"};
     static Relocation *relocation;
     if (!relocation) {
         g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -43,7 +47,8 @@ static void check_text(const Relocation *relocation, Utf8 text)
     g_autoptr(GString) pickle = pickle_relocate(relocation, text);
     g_assert_true(!pickle || strlen(pickle->str) == pickle->len);
     g_autoptr(GString) words = rename_words(relocation, text);
-    g_autoptr(GString) again = words ? rename_words(relocation, (Utf8){words->str, words->len}) : NULL;
+    g_autoptr(GString) again =
+        words ? rename_words(relocation, (Utf8){words->str, words->len}) : NULL;
     g_assert_null(again);
     g_autofree char *name = utf8_copy(text);
     g_free(entry_relocate(relocation, name, true));

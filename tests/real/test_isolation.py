@@ -11,7 +11,8 @@ from support.spark import SPARK3
 TESTLIB = [
     "com.google.guava:guava-testlib:33.4.8-jre",
     "com.google.guava:guava-testlib:33.4.8-jre:tests",
-    "com.google.truth:truth:1.4.4", "com.google.code.findbugs:jsr305:3.0.2",
+    "com.google.truth:truth:1.4.4",
+    "com.google.code.findbugs:jsr305:3.0.2",
 ]
 
 
