@@ -1,6 +1,7 @@
 #include "base/environment.h"
 
 #include <locale.h>
+#include <malloc.h>
 #include <time.h>
 
 static char *user_zone;
@@ -12,6 +13,8 @@ void environment_prepare(void)
     g_setenv("TZ", "UTC0", TRUE);
     tzset();
     (void)setlocale(LC_CTYPE, "C.UTF-8");
+    /* A worker's heap would otherwise grow by one system call a page. */
+    mallopt(M_TOP_PAD, 16 << 20);
 }
 
 GStrv environment_for_children(void)

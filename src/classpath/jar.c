@@ -18,6 +18,11 @@ Jar *jar_new(Cache *cache, const char *path)
 void jar_release(Jar *jar)
 {
     g_clear_pointer(&jar->index, jar_index_free);
+    jar_close(jar);
+}
+
+void jar_close(Jar *jar)
+{
     g_clear_pointer(&jar->reader, jar_reader_close);
 }
 

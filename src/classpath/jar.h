@@ -60,6 +60,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Jar, jar_free)
 const JarIndex *jar_index(Jar *jar, GError **error);
 JarReader *jar_reader(Jar *jar, GError **error);
 void jar_release(Jar *jar);
+/* Closes the file, and keeps the index. */
+void jar_close(Jar *jar);
 bool jar_is_open(const Jar *jar);
 
 /* Reads the index from the file whatever the cache holds, and sets the listing. */

@@ -1,118 +1,101 @@
-/* Reads the announced classes on all processors. A jar serves one thread at a time, so a thread
- * inflates a small batch under the jar's lock and parses it outside. */
+/* Reads the announced classes on the other processors, in the order in which the walk will ask for
+ * them. When the walk catches up, it reads too. */
 #include "base/parallel.h"
 #include "linkage/world.h"
 
 enum {
-    BATCH_SIZE = 24,
+    BATCH_SIZE = 8,
     FEWEST_WORTH_A_THREAD = 8,
-    JARS_OPENED_AHEAD = 8,
 };
 
-typedef struct {
-    GPtrArray *definitions; /* of one jar */
-    GMutex lock;
-} Pile;
+/* Classes of one jar. */
+struct Batch {
+    Definition *definitions[BATCH_SIZE];
+    guint count;
+    atomic_uint *left; /* of the jar's batches */
+    atomic_bool is_done;
+    GError *error;
+};
 
-typedef struct {
-    Pile *pile;
-    guint first;
-} Batch;
-
-static void pile_free(void *data)
+static bool read_next(World *world)
 {
-    Pile *pile = data;
-    g_ptr_array_unref(pile->definitions);
-    g_mutex_clear(&pile->lock);
-    g_free(pile);
-}
-
-static bool read_batch(void *item, void *context, GError **error)
-{
-    const Batch *batch = item;
-    const World *world = context;
-    guint left = batch->pile->definitions->len - batch->first;
-    guint count = MIN(left, BATCH_SIZE);
-    Definition **definitions = (Definition **)batch->pile->definitions->pdata + batch->first;
-    GBytes *files[BATCH_SIZE] = {0};
-
-    g_mutex_lock(&batch->pile->lock);
-    for (guint i = 0; i < count && !*error; i++)
-        files[i] = sources_read_class(world->sources, definitions[i]->jar,
-                                      definitions[i]->name->text, error);
-    if (count == left)
-        sources_rest(world->sources, definitions[0]->jar);
-    g_mutex_unlock(&batch->pile->lock);
-
-    for (guint i = 0; i < count; i++) {
-        world_outline(world, definitions[i], files[i]);
-        g_bytes_unref(files[i]);
+    guint next = world->next_batch++;
+    if (next >= world->batches->len)
+        return false;
+    Batch *batch = world->batches->pdata[next];
+    JarNumber jar = batch->definitions[0]->jar;
+    for (guint i = 0; i < batch->count && !batch->error; i++) {
+        Definition *definition = batch->definitions[i];
+        g_autoptr(GBytes) bytes =
+            sources_read_class(world->sources, jar, definition->name->text, &batch->error);
+        world_outline(world, definition, bytes);
     }
-    return !*error;
+    if (--*batch->left == 0 || sources_is_small(world->sources, jar))
+        sources_rest(world->sources, jar);
+    batch->is_done = true;
+    return true;
 }
 
-static int highest_first(const void *a, const void *b)
+static void *read_all(void *world)
 {
-    return (int)(*(Pile *const *)b)->definitions->len - (int)(*(Pile *const *)a)->definitions->len;
+    while (read_next(world))
+        continue;
+    return NULL;
 }
 
-static GPtrArray *piles_of(const GPtrArray *queue)
+void world_await(World *world, Batch *batch)
 {
-    GPtrArray *piles = g_ptr_array_new_with_free_func(pile_free);
-    g_autoptr(GHashTable) by_jar = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < queue->len; i++) {
-        Definition *definition = queue->pdata[i];
-        if (!definition->is_queued)
+    while (!batch->is_done)
+        if (!read_next(world))
+            g_thread_yield();
+    if (batch->error && !world->error)
+        world->error = g_steal_pointer(&batch->error);
+    g_clear_error(&batch->error);
+}
+
+static void make_batches(World *world)
+{
+    g_autofree Batch **latest = g_new0(Batch *, world->sources->jars->len + 1);
+    for (guint i = 0; i < world->queue->len && !world->error; i++) {
+        Definition *definition = world->queue->pdata[i];
+        Batch **slot = &latest[MIN(definition->jar, world->sources->jars->len)];
+        Batch *batch = *slot;
+        if (!definition->is_queued ||
+            !(batch || sources_prepare(world->sources, definition->jar, &world->error)))
             continue;
+        if (!batch || batch->count == BATCH_SIZE) {
+            atomic_uint *left = batch ? batch->left : ARENA_NEW(&world->arena, atomic_uint, 1);
+            batch = *slot = ARENA_NEW(&world->arena, Batch, 1);
+            batch->left = left;
+            ++*left;
+            g_ptr_array_add(world->batches, batch);
+        }
         definition->is_queued = false;
-        Pile *pile = g_hash_table_lookup(by_jar, GUINT_TO_POINTER(definition->jar));
-        if (!pile) {
-            pile = g_new0(Pile, 1);
-            pile->definitions = g_ptr_array_new();
-            g_hash_table_insert(by_jar, GUINT_TO_POINTER(definition->jar), pile);
-            g_ptr_array_add(piles, pile);
-        }
-        g_ptr_array_add(pile->definitions, definition);
+        definition->batch = batch;
+        batch->definitions[batch->count++] = definition;
     }
-    g_ptr_array_sort(piles, highest_first);
-    return piles;
 }
 
-/* Opening a jar is slow, so the threads start on different ones. */
-static GPtrArray *batches_of(const GPtrArray *piles)
+void world_begin_fetch(World *world)
 {
-    GPtrArray *batches = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < MIN(piles->len, JARS_OPENED_AHEAD); i++)
-        g_ptr_array_add(batches, g_memdup2(&(Batch){piles->pdata[i], 0}, sizeof(Batch)));
-    for (guint i = 0; i < piles->len; i++) {
-        Batch batch = {piles->pdata[i], i < JARS_OPENED_AHEAD ? BATCH_SIZE : 0};
-        for (; batch.first < batch.pile->definitions->len; batch.first += BATCH_SIZE)
-            g_ptr_array_add(batches, g_memdup2(&batch, sizeof batch));
+    if (world->queue->len >= FEWEST_WORTH_A_THREAD) {
+        make_batches(world);
+        for (guint i = 1; i < MIN(parallel_threads(), world->batches->len); i++)
+            g_ptr_array_add(world->threads, g_thread_try_new("reader", read_all, world, NULL));
     }
-    return batches;
+    /* The others are read when they are asked for. */
+    g_ptr_array_set_size(world->queue, 0);
 }
 
-static void want_supertypes(World *world, Definition *definition)
+void world_end_fetch(World *world)
 {
-    const Outline *outline = definition->outline;
-    Loader loader = sources_ships(world->sources, definition->jar) ? LOADER_JOB : LOADER_SYSTEM;
-    for (guint i = 0; outline && i < outline->superclass_count + outline->interface_count; i++)
-        world_want(world, loader, world_type(world, definition, i));
-}
-
-void world_fetch(World *world)
-{
-    while (world->queue->len >= FEWEST_WORTH_A_THREAD && !world->error) {
-        g_autoptr(GPtrArray) piles = piles_of(world->queue);
-        g_autoptr(GPtrArray) batches = batches_of(piles);
-        g_ptr_array_set_size(world->queue, 0);
-        parallel_each(batches, read_batch, world, &world->error);
-        for (guint i = 0; i < piles->len; i++) {
-            const GPtrArray *definitions = ((const Pile *)piles->pdata[i])->definitions;
-            for (guint j = 0; j < definitions->len; j++)
-                want_supertypes(world, definitions->pdata[j]);
-        }
-    }
-    /* What is left is read when it is asked for. */
+    for (guint i = 0; i < world->batches->len; i++)
+        world_await(world, world->batches->pdata[i]);
+    for (guint i = 0; i < world->threads->len; i++)
+        if (world->threads->pdata[i])
+            g_thread_join(world->threads->pdata[i]);
+    g_ptr_array_set_size(world->threads, 0);
+    g_ptr_array_set_size(world->batches, 0);
+    world->next_batch = 0;
     g_ptr_array_set_size(world->queue, 0);
 }

@@ -23,9 +23,7 @@ static void add_application(Walk *walk)
         g_autofree char *text = g_strndup(start, size);
         if (!sources_is_own(sources, JAR_APPLICATION, text))
             continue;
-        Name *name = world_name(world, text);
-        world_want(world, LOADER_JOB, name);
-        add_class(walk, 0, name, REFLECT_OWN);
+        add_class(walk, 0, world_name(world, text), REFLECT_OWN);
     }
 }
 

@@ -196,6 +196,7 @@ Sources *sources_new(const Job *job, GError **error)
     if (job->spark)
         g_ptr_array_extend(sources->jars, job->spark->runtime, NULL, NULL);
     sources->is_open = g_new0(guint8, sources->jars->len);
+    sources->locks = g_new0(GMutex, sources->jars->len + 1);
     sources->key = steady_key(sources);
     sources->own_prefix = own_prefix(sources_jar(sources, JAR_APPLICATION), job->main_class);
 
@@ -230,6 +231,7 @@ void sources_free(Sources *sources)
     g_array_unref(sources->steady_numbers);
     g_hash_table_unref(sources->changing);
     g_free(sources->is_open);
+    g_free(sources->locks);
     g_free(sources->own_prefix);
     g_free(sources);
 }
@@ -277,6 +279,26 @@ static bool locate_entry(Sources *sources, const char *entry_name, bool is_versi
     return false;
 }
 
+/* It is held for microseconds, and waking a thread takes far longer. */
+static GMutex *lock(Sources *sources, JarNumber number)
+{
+    enum { SPINS = 20000 };
+    GMutex *mutex = &sources->locks[MIN(number, sources->jars->len)];
+    for (int i = 0; i < SPINS; i++)
+        if (g_mutex_trylock(mutex))
+            return mutex;
+    g_mutex_lock(mutex);
+    return mutex;
+}
+
+static GBytes *read_jdk(Sources *sources, const char *name)
+{
+    GMutex *mutex = lock(sources, JAR_JDK);
+    GBytes *bytes = jdk_read(sources->jdk, name);
+    g_mutex_unlock(mutex);
+    return bytes;
+}
+
 static char *class_entry_name(const char *class_name, int release)
 {
     return release ? g_strdup_printf(VERSIONS_FOLDER "%d/%s.class", release, class_name)
@@ -287,7 +309,7 @@ bool sources_locate(Sources *sources, const char *name, Holders *holders, GError
 {
     *holders = no_holders;
     if (jdk_may_hold(sources->jdk, name)) {
-        g_autoptr(GBytes) bytes = jdk_read(sources->jdk, name);
+        g_autoptr(GBytes) bytes = read_jdk(sources, name);
         if (bytes)
             holders->platform = JAR_JDK;
         if (bytes || g_str_has_prefix(name, "java/"))
@@ -333,8 +355,19 @@ static GBytes *read_found(Sources *sources, JarNumber number, const JarIndex *in
 {
     if (!entry)
         return NULL;
+    GMutex *mutex = lock(sources, number);
     note_open(sources, number, index);
-    return jar_read(sources_jar(sources, number), entry, error);
+    GBytes *bytes = jar_read(sources_jar(sources, number), entry, error);
+    g_mutex_unlock(mutex);
+    return bytes;
+}
+
+bool sources_prepare(Sources *sources, JarNumber number, GError **error)
+{
+    if (number != JAR_JDK)
+        return jar_index(sources_jar(sources, number), error) != NULL;
+    jdk_release(sources->jdk);
+    return true;
 }
 
 GBytes *sources_read_entry(Sources *sources, JarNumber number, const char *name, GError **error)
@@ -346,7 +379,7 @@ GBytes *sources_read_entry(Sources *sources, JarNumber number, const char *name,
 GBytes *sources_read_class(Sources *sources, JarNumber number, const char *name, GError **error)
 {
     if (number == JAR_JDK)
-        return jdk_read(sources->jdk, name);
+        return read_jdk(sources, name);
     const JarIndex *index = jar_index(sources_jar(sources, number), error);
     if (!index)
         return NULL;
@@ -361,12 +394,21 @@ GBytes *sources_read_class(Sources *sources, JarNumber number, const char *name,
     return read_found(sources, number, index, entry, error);
 }
 
+bool sources_is_small(const Sources *sources, JarNumber number)
+{
+    return number != JAR_JDK &&
+           jar_index(sources_jar(sources, number), NULL)->count < WEIGHT_OF_OPEN_FILE;
+}
+
 void sources_rest(Sources *sources, JarNumber number)
 {
-    if (number == JAR_JDK || !sources->is_open[number] || sources->open_weight <= MOST_OPEN_WEIGHT)
+    if (number == JAR_JDK || sources->open_weight <= MOST_OPEN_WEIGHT)
         return;
+    GMutex *mutex = lock(sources, number);
     Jar *jar = sources_jar(sources, number);
-    sources->open_weight -= WEIGHT_OF_OPEN_FILE + jar_index(jar, NULL)->count;
+    if (sources->is_open[number])
+        sources->open_weight -= WEIGHT_OF_OPEN_FILE + jar_index(jar, NULL)->count;
     sources->is_open[number] = false;
-    jar_release(jar);
+    jar_close(jar);
+    g_mutex_unlock(mutex);
 }

@@ -41,6 +41,7 @@ typedef struct {
     JarSet *steady_set;
     GHashTable *changing;
     guint8 *is_open;
+    GMutex *locks; /* one for each jar, and a last for the JDK */
     atomic_uint open_weight;
 } Sources;
 
@@ -81,8 +82,11 @@ bool sources_locate_changing(const Sources *sources, guint64 name_hash, Holders 
 bool sources_any_changing(const Sources *sources, bool (*test)(guint64 name_hash, void *context),
                           void *context);
 
-/* NULL without an error if the jar lacks the class or entry. Threads may read different jars at
- * once. Call sources_rest after a series of reads, so that few files stay open. */
+/* NULL without an error if the jar lacks the class or entry. After sources_prepare, several threads
+ * may read one jar. Call sources_rest after a series of reads, so that few files stay open. */
+bool sources_prepare(Sources *sources, JarNumber number, GError **error);
 GBytes *sources_read_class(Sources *sources, JarNumber number, const char *name, GError **error);
 GBytes *sources_read_entry(Sources *sources, JarNumber number, const char *name, GError **error);
+/* Whether opening it again costs little. */
+bool sources_is_small(const Sources *sources, JarNumber number);
 void sources_rest(Sources *sources, JarNumber number);

@@ -322,15 +322,13 @@ bool step_expand(World *world, const Services *services, Step step, GArray *edge
     return false;
 }
 
-void step_announce(World *world, Step step, bool is_second_round)
+void step_announce(World *world, Step step)
 {
-    if (step.kind == STEP_SERVICE || (is_second_round && step.kind != STEP_METHOD))
-        return;
     Name *name = world_name_of_node(world, step.name);
-    if (!is_second_round) {
+    if (step.kind == STEP_REFLECT)
         world_want(world, LOADER_JOB, name);
+    if (step.kind != STEP_METHOD)
         return;
-    }
     world->shelves_all = false;
     Class *class = world_class(world, LOADER_JOB, name);
     world->shelves_all = true;

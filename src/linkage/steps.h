@@ -60,8 +60,7 @@ static inline NodeId step_node(Graph *graph, StepKind kind, NodeId name, guint64
     return node ? node : graph_add(graph, key, words, sizeof words, NULL);
 }
 
-/* Announces to the world the classes that expanding the step needs. The second round, after a
- * fetch, adds those that a method's code names. */
-void step_announce(World *world, Step step, bool is_second_round);
+/* Announces to the world the classes that expanding the step needs. */
+void step_announce(World *world, Step step);
 /* Sets `edges`. True if they hold for as long as the steady jars stay the same. */
 bool step_expand(World *world, const Services *services, Step step, GArray *edges);

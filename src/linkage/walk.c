@@ -204,29 +204,25 @@ static void visit(Walk *walk, NodeId node)
     }
 }
 
-static void fetch_for_wave(Walk *walk)
+static void announce_wave(Walk *walk)
 {
     Graph *graph = walk->world->graph;
-    g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(Step));
     for (guint i = walk->done, count; i < walk->visits->len; i++) {
         NodeId node = g_array_index(walk->visits, NodeId, i);
         if (node_kind(graph, node) != STEP_CALL && !graph_edges(graph, node, &count))
-            g_array_append_vals(steps, (Step[]){step_of(graph, node)}, 1);
-    }
-    for (int round = 0; round < 2; round++) {
-        for (guint i = 0; i < steps->len; i++)
-            step_announce(walk->world, g_array_index(steps, Step, i), round);
-        world_fetch(walk->world);
+            step_announce(walk->world, step_of(graph, node));
     }
 }
 
 static void drain(Walk *walk)
 {
     while (walk->done < walk->visits->len && !walk->world->error) {
-        fetch_for_wave(walk);
+        announce_wave(walk);
+        world_begin_fetch(walk->world);
         for (guint end = walk->visits->len; walk->done < end; walk->done++)
             visit(walk, g_array_index(walk->visits, NodeId, walk->done));
         run_dispatches(walk);
+        world_end_fetch(walk->world);
     }
 }
 

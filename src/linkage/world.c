@@ -36,6 +36,8 @@ World *world_new(Sources *sources)
     world->names = g_new0(Name *, world->name_room);
     world->definitions = g_ptr_array_new_with_free_func(definition_clear);
     world->queue = g_ptr_array_new();
+    world->batches = g_ptr_array_new();
+    world->threads = g_ptr_array_new();
     world->shelves_all = true;
 
     Hasher *hasher = hasher_new();
@@ -60,6 +62,8 @@ void world_free(World *world)
     g_free(world->names);
     arena_clear(&world->arena);
     g_ptr_array_unref(world->queue);
+    g_ptr_array_unref(world->batches);
+    g_ptr_array_unref(world->threads);
     g_free(world);
 }
 
@@ -243,6 +247,8 @@ static Definition *find_definition(World *world, Name *name, JarNumber jar)
 Definition *world_definition(World *world, Name *name, JarNumber jar)
 {
     Definition *definition = find_definition(world, name, jar);
+    if (definition->batch)
+        world_await(world, g_steal_pointer(&definition->batch));
     if (definition->is_queued && !world->error) {
         definition->is_queued = false;
         g_autoptr(GBytes) bytes = sources_read_class(world->sources, jar, name->text, &world->error);

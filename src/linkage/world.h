@@ -23,6 +23,7 @@ enum {
 #define NODE_KEY(kind, hash) ((guint64)(kind) << SIGNATURE_BITS | (hash) >> (64 - SIGNATURE_BITS))
 
 typedef struct Definition Definition;
+typedef struct Batch Batch;
 
 /* A class's name, with slashes. */
 typedef struct {
@@ -46,6 +47,7 @@ struct Definition {
     char *complaint;  /* what is malformed */
     /* private */
     bool is_queued;
+    Batch *batch; /* while another thread may be reading it */
     bool is_shelved;
     Name **types;
     Definition *next;
@@ -96,6 +98,9 @@ typedef struct {
     guint name_room;
     GPtrArray *definitions;
     GPtrArray *queue;
+    GPtrArray *batches;
+    atomic_uint next_batch;
+    GPtrArray *threads;
     const Definition *parsed;
     GBytes *parsed_bytes;
     ClassFile *parsed_file;
@@ -123,10 +128,13 @@ const ClassFile *world_class_file(World *world, const Definition *definition);
 /* Never NULL. */
 Class *world_class(World *world, Loader loader, Name *name);
 
-/* Announcing classes lets world_fetch read them and their supertypes on all processors. */
+/* Announcing classes lets a fetch read them on the other processors, until it ends. */
 void world_want(World *world, Loader loader, Name *name);
-void world_fetch(World *world);
-/* For classes.c and fetch.c. */
+void world_begin_fetch(World *world);
+void world_end_fetch(World *world);
+
+/* Shared by world.c, classes.c and fetch.c. */
+void world_await(World *world, Batch *batch);
 void world_outline(const World *world, Definition *definition, GBytes *bytes);
 void world_shelve(World *world, Definition *definition);
 
