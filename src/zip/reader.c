@@ -45,7 +45,8 @@ static const char *explain(const char *head, ssize_t size, zip_error_t *cause)
 {
     if (size <= 0)
         return "the file is empty";
-    if (zip_error_code_zip(cause) != ZIP_ER_NOZIP)
+    int code = zip_error_code_zip(cause);
+    if (code == ZIP_ER_INCONS || code == ZIP_ER_MULTIDISK || zip_error_code_system(cause) != 0)
         return zip_error_strerror(cause);
     if (g_str_has_prefix(head, "PK"))
         return "the file is cut off: the zip directory at its end is missing";
