@@ -22,7 +22,7 @@ export JARFERRY
 
 # bundle verifies the folder first, and names the file after the job's jar.
 release: jarferry-build-$(JARFERRY_BUILD)
-	for job in $(JARFERRY_JOBS); do \
+	@for job in $(JARFERRY_JOBS); do \
 		"$$JARFERRY" bundle "$$job/$(JARFERRY_OUT)" \
 			--out "$(RELEASE_DIR)/{name}.$(RELEASE_FORMAT)" || exit; \
 	done

@@ -91,7 +91,7 @@ static void add_shim(Adoption *adoption, Source *pom, const char *main_class)
         adoption_paste(adoption, pom->path, pasted, "it is not a well-formed pom");
     else
         adoption_save(adoption, pom, pasted,
-                      has_default ? "runs jarferry at package" : "has the jarferry profile");
+                      has_default ? "runs jarferry at package" : "adds the jarferry profile");
 }
 
 static bool adopt_pom(Adoption *adoption, const char *path, bool is_only_job, GError **error)

@@ -48,7 +48,7 @@ def test_the_manual_has_each_command_with_its_options(options):
     documented = tags(page("jarferry.1"))
     documented["check"] = documented["pack"]
     assert documented["OPTIONS"] == COMMON
-    assert {name: documented.get(name, {"absent"}) | COMMON for name in options} == options
+    assert {name: own | COMMON for name, own in documented.items() if name.islower()} == options
 
 
 def test_the_manual_has_each_variable():

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from support import example, jars, maven, projects, tools
-from support.spark import SPARK3
+from support.spark import QUICK_CONF, SPARK3, conf_arguments
 
 SPARK_SQL = f"org.apache.spark:spark-sql_2.12:{SPARK3.version}"
 SPARKS_OWN = ("spark-core", "spark-sql", "scala-", "hadoop-")
@@ -154,6 +154,8 @@ def test_the_example_releases_the_same_archive_from_both_builds(gradle, jarferry
     shutil.rmtree(project)
     unpacked = tmp_path / "call-report-1.0"
     jarferry("verify", unpacked)
-    job = SPARK3.run_local(unpacked / "call-report-1.0.jar", example.INPUT, tmp_path / "result")
-    assert job.returncode == 0, job.stderr[-5000:]
+    assert f"{unpacked}/spark-libs-" in jarferry("conf", unpacked, env=SPARK3.environment()).stdout
+    options = ["--master", "local[2]", *conf_arguments(QUICK_CONF)]
+    arguments = [example.INPUT, tmp_path / "result"]
+    jarferry("submit", unpacked, *options, "--", *arguments, env=SPARK3.environment())
     assert example.local_report(tmp_path / "result") == example.REPORT

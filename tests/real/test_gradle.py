@@ -171,7 +171,7 @@ def test_the_init_script_edits_nothing(any_gradle, jarferry, shop):
         script.write("jar { manifest { attributes 'Main-Class': 'shop.Etl' } }\n")
     before = snapshot(shop)
     trial = tools.REPOSITORY / "gradle-shim/try.gradle"
-    any_gradle.run(shop, "--init-script", trial, "assemble", env=jarferry.environment)
+    any_gradle.run(shop, "--init-script", trial, "assemble", *STRICT, env=jarferry.environment)
 
     assert projects.run_thin_jar(shop / "etl/build/jarferry") == "first"
     assert list(shop.glob("*/build/jarferry")) == [shop / "etl/build/jarferry"]
