@@ -5,6 +5,8 @@ libjarferry_a_SOURCES += \
 	src/deploy/flags.h \
 	src/deploy/hadoop_shell.c \
 	src/deploy/hadoop_shell.h \
+	src/deploy/hdfs_checksum.c \
+	src/deploy/hdfs_checksum.h \
 	src/deploy/http.c \
 	src/deploy/http.h \
 	src/deploy/launch.c \

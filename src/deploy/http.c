@@ -13,7 +13,8 @@ enum {
     CONNECT_SECONDS = 10,
     SILENT_SECONDS = 120,
     UPLOAD_BUFFER = 1024 * 1024,
-    LONGEST_ANSWER = 1024 * 1024,
+    DOWNLOAD_BUFFER = 512 * 1024,
+    LONGEST_TEXT = 256 * 1024,
 };
 
 /* libcurl brings some thirty libraries with it. Linked in, they would load for every pack too. */
@@ -37,6 +38,8 @@ typedef struct {
     const HttpRequest *request;
     HttpReply *reply;
     Hasher *hasher;
+    guint64 sent;
+    guint64 received;
 } Transfer;
 
 static bool load_curl(GError **error)
@@ -86,33 +89,33 @@ void http_reply_clear(HttpReply *reply)
 
 static size_t take_answer(char *data, size_t size, size_t count, void *context)
 {
-    GString *text = context;
-    g_string_append_len(text, data, (gssize)(size * count));
-    return text->len <= LONGEST_ANSWER ? size * count : 0;
+    Transfer *transfer = context;
+    GString *text = transfer->reply->text;
+    size_t length = size * count;
+    g_string_append_len(text, data, (gssize)MIN(length, LONGEST_TEXT - text->len));
+    hasher_add(transfer->hasher, data, length);
+    transfer->received += length;
+    return transfer->received <= transfer->request->size + LONGEST_TEXT ? length : 0;
 }
 
 static size_t give_body(char *buffer, size_t size, size_t count, void *context)
 {
     Transfer *transfer = context;
-    guint64 *sent = &transfer->reply->sent;
-    size_t wanted = MIN(size * count, transfer->request->body_size - *sent);
-    ssize_t got = wanted ? pread(transfer->request->body, buffer, wanted, (off_t)*sent) : 0;
+    size_t wanted = MIN(size * count, transfer->request->size - transfer->sent);
+    ssize_t got =
+        wanted ? pread(transfer->request->body, buffer, wanted, (off_t)transfer->sent) : 0;
     if (got < 0 || (got == 0 && wanted))
         return CURL_READFUNC_ABORT;
-    hasher_add(transfer->hasher, buffer, (size_t)got);
     progress_add((guint64)got);
-    *sent += (guint64)got;
+    transfer->sent += (guint64)got;
     return (size_t)got;
 }
 
 /* libcurl starts over after a challenge, or when a kept connection turns out to be closed. */
 static int rewind_body(void *context, curl_off_t offset, int origin G_GNUC_UNUSED)
 {
-    Transfer *transfer = context;
-    hasher_finish(transfer->hasher);
-    transfer->hasher = hasher_new();
-    transfer->reply->sent = 0;
-    return offset == 0 ? CURL_SEEKFUNC_OK : CURL_SEEKFUNC_FAIL;
+    ((Transfer *)context)->sent = (guint64)offset;
+    return CURL_SEEKFUNC_OK;
 }
 
 static void prepare(const Http *http, CURL *handle, Transfer *transfer)
@@ -129,7 +132,8 @@ static void prepare(const Http *http, CURL *handle, Transfer *transfer)
     curl.set(handle, CURLOPT_LOW_SPEED_LIMIT, 1L);
     curl.set(handle, CURLOPT_LOW_SPEED_TIME, (long)SILENT_SECONDS);
     curl.set(handle, CURLOPT_WRITEFUNCTION, take_answer);
-    curl.set(handle, CURLOPT_WRITEDATA, transfer->reply->text);
+    curl.set(handle, CURLOPT_WRITEDATA, transfer);
+    curl.set(handle, CURLOPT_BUFFERSIZE, (long)DOWNLOAD_BUFFER);
     if (http->ca_file) {
         curl.set(handle, CURLOPT_CAINFO, http->ca_file);
         curl.set(handle, CURLOPT_CAPATH, NULL);
@@ -140,7 +144,7 @@ static void prepare(const Http *http, CURL *handle, Transfer *transfer)
     }
     if (g_str_equal(request->method, "PUT")) {
         curl.set(handle, CURLOPT_UPLOAD, 1L);
-        curl.set(handle, CURLOPT_INFILESIZE_LARGE, (curl_off_t)request->body_size);
+        curl.set(handle, CURLOPT_INFILESIZE_LARGE, (curl_off_t)request->size);
         curl.set(handle, CURLOPT_UPLOAD_BUFFERSIZE, (long)UPLOAD_BUFFER);
         curl.set(handle, CURLOPT_READFUNCTION, give_body);
         curl.set(handle, CURLOPT_READDATA, transfer);
@@ -152,7 +156,7 @@ static void prepare(const Http *http, CURL *handle, Transfer *transfer)
 HttpReply http_send(Http *http, const HttpRequest *request)
 {
     HttpReply reply = {.text = g_string_new(NULL)};
-    Transfer transfer = {request, &reply, hasher_new()};
+    Transfer transfer = {request, &reply, hasher_new(), 0, 0};
     CURL *handle = g_async_queue_try_pop(http->idle);
     handle = handle ? handle : curl.init();
     char cause[CURL_ERROR_SIZE] = "";
@@ -160,7 +164,7 @@ HttpReply http_send(Http *http, const HttpRequest *request)
     prepare(http, handle, &transfer);
 
     CURLcode code = curl.perform(handle);
-    reply.sent_digest = hasher_finish(transfer.hasher);
+    reply.digest = hasher_finish(transfer.hasher);
     if (code == CURLE_OK) {
         const char *location = NULL;
         curl.get(handle, CURLINFO_RESPONSE_CODE, &reply.status);

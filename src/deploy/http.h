@@ -14,16 +14,15 @@ typedef struct {
     const char *url;
     bool negotiates; /* SPNEGO */
     int body;        /* a file to send, or -1 */
-    guint64 body_size;
+    guint64 size;    /* of that file, or for a GET of the one that is expected */
 } HttpRequest;
 
 typedef struct {
     long status;       /* 0 if no whole answer came */
     bool is_untrusted; /* then: because of the server's certificate */
-    GString *text;     /* the answer, or why there is none */
+    GString *text;     /* the start of the answer, or why there is none */
+    Digest digest;     /* of all the answer */
     char *location;    /* where a redirect leads; none is followed */
-    guint64 sent;
-    Digest sent_digest;
 } HttpReply;
 
 void http_reply_clear(HttpReply *reply);

@@ -17,10 +17,10 @@ static bool write_zip(const Release *release, const char *path, GError **error)
         char *source = release_path(release, file);
         g_ptr_array_add(sources, source);
         StoredMember member = {.name = (char *)path_name(file->path), .path = source};
-        Digest digest;
-        if (!stamp_take(source, &member.stamp) || !digest_of_file(source, &digest, NULL) ||
-            !digest_equal(&digest, &file->digest))
+        if (!stamp_take(source, &member.stamp))
             return release_reject(release, file, error);
+        if (!release_confirm(release, file, error))
+            return false;
         g_array_append_val(members, member);
     }
     g_autofree char *scratch = scratch_new_folder(error);

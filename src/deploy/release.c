@@ -41,6 +41,14 @@ bool release_reject(const Release *release, const RecordFile *file, GError **err
                 release->folder, file->path);
 }
 
+bool release_confirm(const Release *release, const RecordFile *file, GError **error)
+{
+    g_autofree char *path = release_path(release, file);
+    Digest digest;
+    return (digest_of_file(path, &digest, NULL) && digest_equal(&digest, &file->digest)) ||
+           release_reject(release, file, error);
+}
+
 static bool is_overridden(const SettingsSource *source, const char *key)
 {
     g_autofree char *pattern = g_strdup_printf("^publish\\.\\s*%s\\s*=", key);

@@ -24,3 +24,5 @@ void release_note(Release *release, const char *format, ...) G_GNUC_PRINTF(2, 3)
 char *release_path(const Release *release, const RecordFile *file);
 /* Fails, as ERROR_VERDICT, because the file is not what the record says. */
 bool release_reject(const Release *release, const RecordFile *file, GError **error);
+/* Reads the file, and rejects it unless it has the record's digest. */
+bool release_confirm(const Release *release, const RecordFile *file, GError **error);

@@ -11,9 +11,7 @@ int store_item_mode(const StoreItem *item)
     return item->is_public ? STORE_PUBLIC_FILE : STORE_PRIVATE_FILE;
 }
 
-bool store_reject_length(const StoreItem *item, guint64 length, GError **error)
+bool store_reject_copy(const StoreItem *item, GError **error)
 {
-    return fail(error, ERROR_SYSTEM,
-                "%s: the store kept %" G_GUINT64_FORMAT " of its %" G_GUINT64_FORMAT " bytes",
-                item->name, length, item->file->size);
+    return fail(error, ERROR_SYSTEM, "%s: the store's copy differs from what was sent", item->name);
 }

@@ -43,5 +43,5 @@ Store *store_hadoop_new(const Release *release, const Site *site, const Properti
 
 char *store_temporary_name(void);
 int store_item_mode(const StoreItem *item);
-/* The store took another number of bytes than it was sent. */
-bool store_reject_length(const StoreItem *item, guint64 length, GError **error);
+/* Fails because the store kept other bytes than it was sent. */
+bool store_reject_copy(const StoreItem *item, GError **error);

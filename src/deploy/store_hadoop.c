@@ -87,13 +87,9 @@ static bool look(Store *store, GPtrArray *items, GError **error)
                 items, error);
 }
 
-static bool check_source(void *data, void *context, GError **error)
+static bool check_source(void *item, void *remote, GError **error)
 {
-    const StoreItem *item = data;
-    Digest digest;
-    return digest_of_file(item->source, &digest, error) &&
-           (digest_equal(&digest, &item->file->digest) ||
-            release_reject(((Remote *)context)->release, item->file, error));
+    return release_confirm(((Remote *)remote)->release, ((StoreItem *)item)->file, error);
 }
 
 static bool link_sources(const char *folder, const GPtrArray *items, GError **error)
@@ -133,7 +129,8 @@ static bool put(Remote *remote, const char *batch, const GPtrArray *items, GErro
             hadoop_shell_run(remote->shell, &opening, NULL, error));
 }
 
-/* The sources are read after the put, so that one that changed meanwhile does not pass. */
+/* Hadoop's client checksums what it sends. The sources are read after the put, so that one that
+ * changed meanwhile does not pass. */
 static bool check(Remote *remote, const char *batch, GPtrArray *items, GError **error)
 {
     g_autofree char *url = url_of(remote, "", batch);
@@ -143,7 +140,7 @@ static bool check(Remote *remote, const char *batch, GPtrArray *items, GError **
     for (guint i = 0; i < items->len; i++) {
         const StoreItem *item = items->pdata[i];
         if (!item->is_present || item->size != item->file->size)
-            return store_reject_length(item, item->is_present ? item->size : 0, error);
+            return store_reject_copy(item, error);
     }
     return true;
 }

@@ -1,5 +1,6 @@
 /* A store on HDFS, reached over HTTP: no JVM has to start. */
 #include "base/parallel.h"
+#include "deploy/hdfs_checksum.h"
 #include "deploy/store.h"
 #include "deploy/webhdfs.h"
 
@@ -34,23 +35,45 @@ static bool try_look(void *data, void *context, bool *may_retry, GError **error)
     return true;
 }
 
-/* A broken connection leaves a closed, short file, hence the look at its length. */
-static bool send_checked(Remote *remote, const StoreItem *item, char *name, bool *may_retry,
+static void *study_source(void *item)
+{
+    return hdfs_checksum_new(((StoreItem *)item)->source);
+}
+
+static bool has_checksum(Remote *remote, const char *path, const HdfsChecksum *checksum)
+{
+    g_auto(HttpReply) reply = {0};
+    if (!webhdfs_fetch(remote->hdfs, path, "op=GETFILECHECKSUM", 0, &reply, &(bool){false}, NULL))
+        return false;
+    json_auto_t *answer = json_loads(reply.text->str, 0, NULL);
+    json_t *bytes = json_object_get(json_object_get(answer, "FileChecksum"), "bytes");
+    return hdfs_checksum_matches(checksum, json_string_value(bytes));
+}
+
+/* HTTP has no checksum, and a broken connection leaves a closed, short file. Where HDFS's checksum
+ * does not vouch for the copy, it is read back. */
+static bool send_checked(Remote *remote, StoreItem *item, const char *path, bool *may_retry,
                          GError **error)
 {
     g_auto(Fd) fd = file_open(item->source, error);
-    g_autofree char *path = path_of(remote, name);
-    Digest sent;
-    if (fd < 0 || !webhdfs_create(remote->hdfs, path, store_item_mode(item), fd, item->file->size,
-                                  &sent, may_retry, error))
+    if (fd < 0)
         return false;
-    if (!digest_equal(&sent, &item->file->digest))
-        return release_reject(remote->release, item->file, error);
-    StoreItem copy = {.name = name};
-    if (!try_look(&copy, remote, may_retry, error))
+    const RecordFile *file = item->file;
+    GThread *study = g_thread_new("checksum", study_source, item);
+    bool is_sent =
+        webhdfs_create(remote->hdfs, path, store_item_mode(item), fd, file->size, may_retry, error);
+    g_autoptr(HdfsChecksum) checksum = g_thread_join(study);
+    if (!is_sent)
         return false;
-    *may_retry = !copy.is_present || copy.size != item->file->size;
-    return !*may_retry || store_reject_length(item, copy.size, error);
+    if (!digest_equal(&checksum->digest, &file->digest))
+        return release_reject(remote->release, file, error);
+    if (has_checksum(remote, path, checksum))
+        return true;
+    g_auto(HttpReply) copy = {0};
+    if (!webhdfs_fetch(remote->hdfs, path, "op=OPEN", file->size, &copy, may_retry, error))
+        return false;
+    *may_retry = !digest_equal(&copy.digest, &file->digest);
+    return !*may_retry || store_reject_copy(item, error);
 }
 
 /* The answer is false, and nothing changes, if the name is taken. */
@@ -90,7 +113,7 @@ static bool try_upload(void *data, void *context, bool *may_retry, GError **erro
         return false;
     g_autofree char *name = store_temporary_name();
     g_autofree char *temporary = path_of(remote, name);
-    bool is_placed = send_checked(remote, item, name, may_retry, error) &&
+    bool is_placed = send_checked(remote, item, temporary, may_retry, error) &&
                      place(remote, item, temporary, may_retry, error);
     if (!item->was_uploaded)
         json_decref(

@@ -162,18 +162,18 @@ static bool explain(const WebHdfs *hdfs, const char *url, const HttpReply *reply
 }
 
 static HttpReply ask(WebHdfs *hdfs, const char *address, const char *method, const char *path,
-                     const char *query)
+                     const char *query, guint64 size)
 {
     bool negotiates = hdfs->negotiates;
     g_autofree char *escaped = g_uri_escape_string(path, "/", FALSE);
     g_autofree char *url = g_strconcat(address, *path ? escaped : "/", "?", query,
                                        negotiates ? NULL : "&", hdfs->identity, NULL);
-    HttpReply reply = http_send(hdfs->http, &(HttpRequest){method, url, negotiates, -1, 0});
+    HttpReply reply = http_send(hdfs->http, &(HttpRequest){method, url, negotiates, -1, size});
     if (reply.status != 401 || negotiates || !hdfs->may_negotiate)
         return reply;
     http_reply_clear(&reply);
     hdfs->negotiates = true;
-    return ask(hdfs, address, method, path, query);
+    return ask(hdfs, address, method, path, query, size);
 }
 
 static const char *address_at(const WebHdfs *hdfs, guint turn)
@@ -195,7 +195,7 @@ json_t *webhdfs_call(WebHdfs *hdfs, const char *method, const char *path, const 
                      bool *may_retry, GError **error)
 {
     guint turn = hdfs->active;
-    g_auto(HttpReply) reply = ask(hdfs, address_at(hdfs, turn), method, path, query);
+    g_auto(HttpReply) reply = ask(hdfs, address_at(hdfs, turn), method, path, query, 0);
     if (reply.status == 404 && strstr(reply.text->str, "FileNotFoundException"))
         return json_null();
     json_t *answer = reply.status == 200 ? json_loads(reply.text->str, 0, NULL) : NULL;
@@ -204,26 +204,45 @@ json_t *webhdfs_call(WebHdfs *hdfs, const char *method, const char *path, const 
     return answer;
 }
 
-bool webhdfs_create(WebHdfs *hdfs, const char *path, int mode, int fd, guint64 size, Digest *sent,
+static bool may_follow(const char *address, const char *location, GError **error)
+{
+    return g_str_has_prefix(location, "https://") ||
+           (g_str_has_prefix(location, "http://") && g_str_has_prefix(address, "http://")) ||
+           fail(error, ERROR_SYSTEM, "%s: it redirects to an address without TLS", address);
+}
+
+/* A DataNode takes the token in the URL, while HttpFS redirects to itself and asks again. */
+static HttpReply follow(WebHdfs *hdfs, const char *method, const char *location, int body,
+                        guint64 size)
+{
+    bool negotiates = hdfs->negotiates && !strstr(location, TOKEN_PARAMETER);
+    return http_send(hdfs->http, &(HttpRequest){method, location, negotiates, body, size});
+}
+
+bool webhdfs_create(WebHdfs *hdfs, const char *path, int mode, int fd, guint64 size,
                     bool *may_retry, GError **error)
 {
     guint turn = hdfs->active;
-    const char *address = address_at(hdfs, turn);
     g_autofree char *query = g_strdup_printf("op=CREATE&overwrite=false&permission=%o", mode);
-    g_auto(HttpReply) redirect = ask(hdfs, address, "PUT", path, query);
-    const char *node = redirect.location;
-    if (redirect.status != 307 || !node)
+    g_auto(HttpReply) redirect = ask(hdfs, address_at(hdfs, turn), "PUT", path, query, 0);
+    if (!redirect.location)
         return fail_over(hdfs, turn, &redirect, may_retry, error);
-    if (!g_str_has_prefix(node, "https://") &&
-        !(g_str_has_prefix(node, "http://") && g_str_has_prefix(address, "http://")))
-        return fail(error, ERROR_SYSTEM,
-                    "%s: it redirects the upload to an address without TLS; nothing was sent",
-                    address);
+    if (!may_follow(address_at(hdfs, turn), redirect.location, error))
+        return false;
+    g_auto(HttpReply) reply = follow(hdfs, "PUT", redirect.location, fd, size);
+    return reply.status == 201 || explain(hdfs, redirect.location, &reply, may_retry, error);
+}
 
-    /* A DataNode takes the token in the URL, while HttpFS redirects to itself and asks again. */
-    bool negotiates = hdfs->negotiates && !strstr(node, TOKEN_PARAMETER);
-    g_auto(HttpReply) reply =
-        http_send(hdfs->http, &(HttpRequest){"PUT", node, negotiates, fd, size});
-    *sent = reply.sent_digest;
-    return reply.status == 201 || explain(hdfs, node, &reply, may_retry, error);
+bool webhdfs_fetch(WebHdfs *hdfs, const char *path, const char *query, guint64 size,
+                   HttpReply *reply, bool *may_retry, GError **error)
+{
+    guint turn = hdfs->active;
+    *reply = ask(hdfs, address_at(hdfs, turn), "GET", path, query, size);
+    if (!reply->location) /* HttpFS answers itself */
+        return reply->status == 200 || fail_over(hdfs, turn, reply, may_retry, error);
+    if (!may_follow(address_at(hdfs, turn), reply->location, error))
+        return false;
+    g_auto(HttpReply) redirect = *reply;
+    *reply = follow(hdfs, "GET", redirect.location, -1, size);
+    return reply->status == 200 || explain(hdfs, redirect.location, reply, may_retry, error);
 }

@@ -21,6 +21,10 @@ bool webhdfs_retry(const WebHdfs *hdfs, WebHdfsAttempt attempt, void *item, void
 /* The answer to `query`, such as "op=MKDIRS&permission=755"; JSON's null for a missing file. */
 json_t *webhdfs_call(WebHdfs *hdfs, const char *method, const char *path, const char *query,
                      bool *may_retry, GError **error);
-/* Creates a file, and its folders, from `size` bytes of fd. Yields the digest of what was sent. */
-bool webhdfs_create(WebHdfs *hdfs, const char *path, int mode, int fd, guint64 size, Digest *sent,
+/* Creates a file from `size` bytes of fd. */
+bool webhdfs_create(WebHdfs *hdfs, const char *path, int mode, int fd, guint64 size,
                     bool *may_retry, GError **error);
+/* A GET that a DataNode answers, with up to `size` bytes of a file. Fills *reply, failing or not.
+ */
+bool webhdfs_fetch(WebHdfs *hdfs, const char *path, const char *query, guint64 size,
+                   HttpReply *reply, bool *may_retry, GError **error);

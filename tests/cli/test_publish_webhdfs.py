@@ -64,6 +64,12 @@ def lose_the_end(request):
     return request.answer(201)
 
 
+def change_a_byte(request):
+    request.receive()
+    request.server.files[request.file] = b"?" + request.server.files[request.file][1:]
+    return request.answer(201)
+
+
 def rename_unanswered(request):
     request.rename()
     return request.hang_up()
@@ -76,6 +82,7 @@ def lose_the_race(request):
 FAULTS = {
     "dropped upload": ("DATA", drop_midway),
     "short file": ("DATA", lose_the_end),
+    "changed byte": ("DATA", change_a_byte),
     "lost answer": ("RENAME", rename_unanswered),
     "lost race": ("RENAME", lose_the_race),
     "safe mode": ("CREATE", lambda request: request.refuse("SafeModeException")),
@@ -91,7 +98,7 @@ def test_a_passing_fault_is_overcome(jarferry, publish, hdfs, fault):
     assert_whole(jarferry, hdfs)
 
 
-@pytest.mark.parametrize("fault", ["dropped upload", "short file"])
+@pytest.mark.parametrize("fault", ["dropped upload", "changed byte"])
 def test_a_lasting_fault_ends_the_retries_and_leaves_nothing(publish, hdfs, fault):
     hdfs.fail(*FAULTS[fault])
     result = publish(expect=3, env={"JARFERRY_THREADS": "1"})

@@ -99,6 +99,10 @@ def test_a_layout_in_both_modes(jarferry, cluster, store, layout, spark, over_ht
     # Hadoop's shell is not started again for the thin jar alone.
     assert_ran_from_the_store(jarferry, second, uploads=[] if over_http else ["probe.jar"])
 
+    # HDFS's checksum vouched for each upload, of one block or of several: none was read back.
+    asked = set(re.findall(rf"GET /webhdfs/v1{store}/\.tmp-\S+?op=(\w+)", cluster.daemon_log))
+    assert asked == ({"GETFILECHECKSUM"} if over_http else set())
+
     now = cluster.hdfs.list(store)
     added = [name.partition("-")[0] for name in now.keys() - published.keys()]
     assert added == (["probe"] if over_http else [])

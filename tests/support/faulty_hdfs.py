@@ -20,8 +20,8 @@ class Request(BaseHTTPRequestHandler):
     def log_message(self, *_: Any) -> None:
         pass
 
-    def answer(self, status: int, value: Any = None, location: str | None = None) -> bool:
-        body = b"" if value is None else json.dumps(value).encode()
+    def answer(self, status: int, value: Any = b"", location: str | None = None) -> bool:
+        body = value if isinstance(value, bytes) else json.dumps(value).encode()
         self.send_response(status)
         self.send_header("Content-Length", str(len(body)))
         if location:
@@ -64,6 +64,10 @@ class Request(BaseHTTPRequestHandler):
         elif self.op == "DATA":
             self.receive()
             self.answer(201)
+        elif self.op == "GETFILECHECKSUM":  # like that of an encrypted file: no client can match it
+            self.answer(200, {"FileChecksum": {"bytes": f"00000200{0:056}"}})
+        elif self.op == "OPEN":
+            self.answer(200, files[self.file])
         elif self.op == "RENAME":
             self.answer(200, {"boolean": self.rename()})
         else:
