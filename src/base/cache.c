@@ -139,14 +139,26 @@ GBytes *cache_get(Cache *cache, const char *kind, const Digest *key)
                                       g_steal_pointer(&file));
 }
 
-void cache_put(Cache *cache, const char *kind, const Digest *key, const void *data, size_t size)
+void cache_put_parts(Cache *cache, const char *kind, const Digest *key, const CachePart *parts,
+                     size_t count)
 {
     g_autofree char *path = cache_scratch_path(cache);
     g_auto(Fd) fd = file_create(path, NULL);
-    guint32 crc = seal(key, data, size);
-    if (fd >= 0 && file_write_at(fd, data, size, 0) && file_write_at(fd, &crc, sizeof crc, size) &&
-        move_in(cache, path, kind, key))
+    guint32 crc = seal(key, NULL, 0);
+    size_t size = 0;
+    for (size_t i = 0; i < count; size += parts[i++].size) {
+        if (fd < 0 || !file_write_at(fd, parts[i].data, parts[i].size, size))
+            return;
+        if (parts[i].size)
+            crc = libdeflate_crc32(crc, parts[i].data, parts[i].size);
+    }
+    if (file_write_at(fd, &crc, sizeof crc, size) && move_in(cache, path, kind, key))
         cache->bytes_added += size;
+}
+
+void cache_put(Cache *cache, const char *kind, const Digest *key, const void *data, size_t size)
+{
+    cache_put_parts(cache, kind, key, &(CachePart){data, size}, 1);
 }
 
 GVariant *cache_get_value(Cache *cache, const char *kind, const Digest *key, const char *type)

@@ -17,6 +17,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cache, cache_close)
 GBytes *cache_get(Cache *cache, const char *kind, const Digest *key);
 void cache_put(Cache *cache, const char *kind, const Digest *key, const void *data, size_t size);
 
+typedef struct {
+    const void *data;
+    size_t size;
+} CachePart;
+/* Puts the parts, joined, without a copy of them. */
+void cache_put_parts(Cache *cache, const char *kind, const Digest *key, const CachePart *parts,
+                     size_t count);
+
 /* The same for structured values. cache_put_value consumes a floating reference. */
 GVariant *cache_get_value(Cache *cache, const char *kind, const Digest *key, const char *type);
 void cache_put_value(Cache *cache, const char *kind, const Digest *key, GVariant *value);

@@ -62,9 +62,12 @@ static bool check_entries(Jar *jar, GError **error)
 /* The verdict is about to read the job's new jars, and opening a large one again is slow. */
 static bool stays_open(const Jar *jar, const JarIndex *index, atomic_uint *open_entries)
 {
-    enum { FEWEST_ENTRIES = 2000, MOST_ENTRIES_OPEN = 120000 };
+    enum {
+        FEWEST_ENTRIES = 2000,
+        MOST_ENTRIES_OPEN = 120000
+    };
     return index && jar->scrutiny != SCRUTINY_LISTING && index->count >= FEWEST_ENTRIES &&
-           (*open_entries += index->count) <= MOST_ENTRIES_OPEN;
+           atomic_fetch_add(open_entries, index->count) + index->count <= MOST_ENTRIES_OPEN;
 }
 
 static bool study(void *item, void *open_entries, GError **error)

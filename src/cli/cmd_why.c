@@ -31,7 +31,8 @@ static void add_copies(const json_t *answer, GString *out)
         if (number_at(copy, "release"))
             g_string_append_printf(out, ", its version for Java %d", number_at(copy, "release"));
         if (i > 0)
-            g_string_append(out, is_set(copy, "differs") ? ", which differs" : ", which is the same");
+            g_string_append(out,
+                            is_set(copy, "differs") ? ", which differs" : ", which is the same");
         g_string_append_c(out, '\n');
     }
     const json_t *replaced = json_object_get(answer, "replaces");
@@ -46,8 +47,9 @@ static void add_overlaps(const json_t *overlaps, const char *label, const char *
     for (size_t i = 0; i < json_array_size(overlaps); i++) {
         const json_t *each = json_array_get(overlaps, i);
         int others = number_at(each, "classes") - 1;
-        g_string_append_printf(out, "  %-11s %s%s, in %s", label, is_set(each, flag) ? "Spark's " : "",
-                               text_at(each, side), text_at(each, "example"));
+        g_string_append_printf(out, "  %-11s %s%s, in %s", label,
+                               is_set(each, flag) ? "Spark's " : "", text_at(each, side),
+                               text_at(each, "example"));
         g_string_append_printf(out, others ? " and %d more\n" : "\n", others);
     }
 }
@@ -117,7 +119,8 @@ static bool explain(Invocation *invocation, const char *spark_home, GError **err
     g_autoptr(Record) record = output_read(folder, &lock, error);
     g_autoptr(Cache) cache = record ? cache_open(error) : NULL;
     g_autoptr(Shipment) shipment =
-        cache ? shipment_open(cache, invocation->settings, folder, record, spark_home, error) : NULL;
+        cache ? shipment_open(cache, invocation->settings, folder, record, spark_home, error)
+              : NULL;
     json_t *answers = shipment ? why_explain(shipment, name, error) : NULL;
     if (!answers)
         return false;

@@ -11,7 +11,9 @@ typedef struct {
 
 static inline void *arena_take(Arena *arena, size_t size)
 {
-    enum { BLOCK_SIZE = 64 * 1024 };
+    enum {
+        BLOCK_SIZE = 64 * 1024
+    };
     size = (size + sizeof(void *)) & ~(sizeof(void *) - 1);
     if (size > arena->left) {
         arena->left = MAX(size, BLOCK_SIZE);

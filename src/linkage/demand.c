@@ -88,8 +88,8 @@ static void survey(Demand *demand, const Walk *walk, Wanted wanted)
         NodeId node = g_array_index(walk->visits, NodeId, i);
         Step step = step_of(world->graph, node);
         Name *name = world_name_of_node(world, step.name);
-        bool leads_there = step.kind == STEP_SERVICE ? is_service_file(&query, name)
-                                                     : is_wanted(&query, name);
+        bool leads_there =
+            step.kind == STEP_SERVICE ? is_service_file(&query, name) : is_wanted(&query, name);
         if (!leads_there && (step.kind == STEP_METHOD || step.kind == STEP_LOAD)) {
             const Class *class = world_class(world, LOADER_JOB, name);
             leads_there = class->is_walked && refers(&query, step, class);

@@ -302,5 +302,6 @@ guint32 fault_of_two_copies(World *world, const Class *user, const Resolution *r
     if (!search.found)
         return 0;
     Fault fault = {.problem = PROBLEM_TWO_COPIES, .is_error = true};
-    return add_fault(world, (Charge){fault, search.found, search.found, member, search.found->text});
+    return add_fault(world,
+                     (Charge){fault, search.found, search.found, member, search.found->text});
 }

@@ -8,6 +8,8 @@
 
 #include <string.h>
 
+#define KIND "links"
+
 enum {
     MOST_RECENT_BYTES = 512 * 1024,
     FIRST_SLOT_COUNT = 1024
@@ -115,7 +117,7 @@ static Layer layer_in(const Header *header, const guint32 **late)
 
 static void load_recent(Graph *graph)
 {
-    g_autoptr(GBytes) bytes = cache_get(graph->cache, "links", &graph->recent_key);
+    g_autoptr(GBytes) bytes = cache_get(graph->cache, KIND, &graph->recent_key);
     const Header *header = bytes ? g_bytes_get_data(bytes, NULL) : NULL;
     if (!header || header->base_id != graph->base_id)
         return;
@@ -137,7 +139,7 @@ Graph *graph_open(Cache *cache, const Digest *key)
     graph->base_key = *key;
     graph->recent_key = digest_of_texts(key->hex, "recent", NULL);
     graph->late_edges = g_hash_table_new(NULL, NULL);
-    graph->mapped = cache_get(cache, "links", key);
+    graph->mapped = cache_get(cache, KIND, key);
     if (!graph->mapped) {
         graph_reset(graph);
         return graph;
@@ -162,27 +164,23 @@ void graph_reset(Graph *graph)
     *reserve_words(graph, 1, &offset) = 0; /* so that no list has the offset 0 */
 }
 
-static void append(GByteArray *out, const void *data, size_t count, size_t size)
-{
-    if (count)
-        g_byte_array_append(out, data, (guint)(count * size));
-}
-
 static void save_recent(const Graph *graph)
 {
     const Layer *recent = &graph->recent;
-    Header header = {graph->base_id, recent->node_count, g_hash_table_size(graph->late_edges),
-                     recent->word_count, 0};
-    g_autoptr(GByteArray) out = g_byte_array_new();
-    append(out, &header, 1, sizeof header);
-    append(out, recent->nodes, recent->node_count, sizeof(Node));
+    g_autoptr(GArray) pairs = g_array_new(FALSE, FALSE, 2 * sizeof(guint32));
     GHashTableIter late;
     g_hash_table_iter_init(&late, graph->late_edges);
     for (void *node, *offset; g_hash_table_iter_next(&late, &node, &offset);)
-        append(out, (guint32[]){GPOINTER_TO_UINT(node), GPOINTER_TO_UINT(offset)}, 2,
-               sizeof(guint32));
-    append(out, recent->words, recent->word_count, sizeof(guint32));
-    cache_put(graph->cache, "links", &graph->recent_key, out->data, out->len);
+        g_array_append_vals(pairs, (guint32[]){GPOINTER_TO_UINT(node), GPOINTER_TO_UINT(offset)},
+                            1);
+    Header header = {graph->base_id, recent->node_count, pairs->len, recent->word_count, 0};
+    CachePart parts[] = {
+        {&header, sizeof header},
+        {recent->nodes, recent->node_count * sizeof(Node)},
+        {pairs->data, 2 * sizeof(guint32) * pairs->len},
+        {recent->words, recent->word_count * sizeof(guint32)},
+    };
+    cache_put_parts(graph->cache, KIND, &graph->recent_key, parts, G_N_ELEMENTS(parts));
 }
 
 static void save_as_base(const Graph *graph)
@@ -194,25 +192,23 @@ static void save_as_base(const Graph *graph)
         index_nodes(graph, &merged, 1);
     const Layer *table = graph->mapped ? &merged : recent;
 
-    Header header = {(guint64)g_random_int() << 32 | g_random_int(), graph_count(graph), 0,
-                     base->word_count + recent->word_count, table->slot_count};
-    size_t size = sizeof header + header.node_count * sizeof(Node) +
-                  ((size_t)header.word_count + header.slot_count) * sizeof(guint32);
-    g_autoptr(GByteArray) out = g_byte_array_sized_new((guint)size);
-    append(out, &header, 1, sizeof header);
-    append(out, base->nodes, base->node_count, sizeof(Node));
-    append(out, recent->nodes, recent->node_count, sizeof(Node));
-    append(out, base->words, base->word_count, sizeof(guint32));
-    append(out, recent->words, recent->word_count, sizeof(guint32));
-    append(out, table->slots, table->slot_count, sizeof(NodeId));
-    g_free(merged.slots);
-
-    Node *nodes = (Node *)(out->data + sizeof header);
+    g_autofree Node *nodes = g_memdup2(base->nodes, base->node_count * sizeof(Node));
     GHashTableIter late;
     g_hash_table_iter_init(&late, graph->late_edges);
     for (void *node, *offset; g_hash_table_iter_next(&late, &node, &offset);)
         nodes[GPOINTER_TO_UINT(node) - 1].edges = GPOINTER_TO_UINT(offset);
-    cache_put(graph->cache, "links", &graph->base_key, out->data, out->len);
+    Header header = {(guint64)g_random_int() << 32 | g_random_int(), graph_count(graph), 0,
+                     base->word_count + recent->word_count, table->slot_count};
+    CachePart parts[] = {
+        {&header, sizeof header},
+        {nodes, base->node_count * sizeof(Node)},
+        {recent->nodes, recent->node_count * sizeof(Node)},
+        {base->words, base->word_count * sizeof(guint32)},
+        {recent->words, recent->word_count * sizeof(guint32)},
+        {table->slots, table->slot_count * sizeof(NodeId)},
+    };
+    cache_put_parts(graph->cache, KIND, &graph->base_key, parts, G_N_ELEMENTS(parts));
+    g_free(merged.slots);
 }
 
 void graph_save(Graph *graph)

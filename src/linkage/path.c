@@ -9,7 +9,8 @@ static char *step_text(World *world, Step step, Jar **jar)
     Name *name = world_name_of_node(world, step.name);
     g_autofree char *text = java_class_name(name->text);
     if (step.kind == STEP_SERVICE || step.kind == STEP_ORIGIN)
-        return g_strconcat(step.kind == STEP_SERVICE ? SERVICES_FOLDER : "the setting ", text, NULL);
+        return g_strconcat(step.kind == STEP_SERVICE ? SERVICES_FOLDER : "the setting ", text,
+                           NULL);
     const Class *class = world_class(world, LOADER_JOB, name);
     *jar = sources_jar(world->sources, class->jar);
     if (step.kind != STEP_METHOD)
@@ -29,8 +30,8 @@ GPtrArray *walk_path(const Walk *walk, NodeId end, Jar **last_jar)
     for (NodeId node = end; node; node = walk_parent(walk, node)) {
         Step step = step_of(walk->world->graph, node);
         /* A class is named only where it leads to none of its methods. */
-        if (step.kind == STEP_CALL || (step.kind < STEP_SERVICE && step.kind != STEP_METHOD &&
-                                       step.name == last_name))
+        if (step.kind == STEP_CALL ||
+            (step.kind < STEP_SERVICE && step.kind != STEP_METHOD && step.name == last_name))
             continue;
         Jar *jar = NULL;
         char *text = step_text(walk->world, step, &jar);

@@ -64,7 +64,8 @@ static GBytes *list_jars(Sources *sources, bool changing, GError **error)
     g_autoptr(GPtrArray) shares = g_ptr_array_new_with_free_func(share_free);
     for (guint number = 0; number < sources->job_count; number++)
         if (sources_changes(sources, number) == changing && is_wanted(sources, number))
-            g_ptr_array_add(shares, g_memdup2(&(Share){(JarNumber)number, g_string_new(NULL)}, sizeof(Share)));
+            g_ptr_array_add(
+                shares, g_memdup2(&(Share){(JarNumber)number, g_string_new(NULL)}, sizeof(Share)));
     if (!parallel_each(shares, list_jar, sources, error))
         return NULL;
     GString *all = g_string_new(NULL);

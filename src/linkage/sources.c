@@ -282,7 +282,9 @@ static bool locate_entry(Sources *sources, const char *entry_name, bool is_versi
 /* It is held for microseconds, and waking a thread takes far longer. */
 static GMutex *lock(Sources *sources, JarNumber number)
 {
-    enum { SPINS = 20000 };
+    enum {
+        SPINS = 20000
+    };
     GMutex *mutex = &sources->locks[MIN(number, sources->jars->len)];
     for (int i = 0; i < SPINS; i++)
         if (g_mutex_trylock(mutex))

@@ -32,7 +32,8 @@ static void add_step(Expansion *expansion, StepKind kind, const Class *class, gu
 static void follow(Expansion *expansion, StepKind kind, const Class *class, guint64 detail)
 {
     if (class->is_walked)
-        add_step(expansion, kind, class, kind == STEP_LOAD ? class->name->package_hash << 16 | class->jar : detail);
+        add_step(expansion, kind, class,
+                 kind == STEP_LOAD ? class->name->package_hash << 16 | class->jar : detail);
 }
 
 static bool is_concrete(const Class *class)
@@ -260,7 +261,8 @@ static void expand_reflect(Expansion *expansion, Class *class, Reflection reflec
         bool is_entry = (method->access & ACC_PUBLIC) &&
                         ((method->access & ACC_INITIALIZER) ||
                          method->signature == signature_of("main", "([Ljava/lang/String;)V"));
-        if (is_entry || reflection == REFLECT_OWN)
+        /* javac writes bridges that call an abstract method, and that no call selects. */
+        if (is_entry || (reflection == REFLECT_OWN && !(method->access & ACC_BRIDGE)))
             follow_declared(expansion, class, method->signature);
     }
     follow(expansion, is_concrete(class) ? STEP_INSTANCE : STEP_INITIALIZE, class, 0);

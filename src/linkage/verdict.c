@@ -87,8 +87,7 @@ Verdict *verdict_make(const Job *job, GError **error)
     verdict->findings = g_ptr_array_new_with_free_func(finding_free);
     verdict->overlaps = g_ptr_array_new_with_free_func(overlap_free);
     g_autoptr(Sources) sources = sources_new(job, error);
-    bool is_made = sources &&
-                   link_job(verdict, sources, error);
+    bool is_made = sources && link_job(verdict, sources, error);
     g_ptr_array_sort(verdict->findings, errors_first);
     return is_made ? g_steal_pointer(&verdict) : NULL;
 }

@@ -127,7 +127,8 @@ static Type *type_of(Walk *walk, NodeId name)
 
 static void add_dispatch(Walk *walk, const Party *call, const Party *instance)
 {
-    Dispatch dispatch = {step_key(STEP_METHOD, instance->name, call->signature), call, instance->name};
+    Dispatch dispatch = {step_key(STEP_METHOD, instance->name, call->signature), call,
+                         instance->name};
     if (call->signature != instance->signature)
         g_array_append_val(walk->dispatches, dispatch);
 }
@@ -159,7 +160,9 @@ static void add_instance(Walk *walk, NodeId type_name, Party party)
 /* These look-ups miss the processor's caches, and in a batch they can be announced. */
 static void run_dispatches(Walk *walk)
 {
-    enum { AHEAD = 8 };
+    enum {
+        AHEAD = 8
+    };
     Graph *graph = walk->world->graph;
     const Dispatch *all = (const Dispatch *)walk->dispatches->data;
     guint count = walk->dispatches->len;

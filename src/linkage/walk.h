@@ -32,7 +32,8 @@ typedef struct {
 
 /* Borrows the sources. */
 Walk *walk_job(Sources *sources, GError **error);
-/* Call after the last question to the world. Saves what was learnt, unless a jar could not be read. */
+/* Call after the last question to the world. Saves what was learnt, unless a jar could not be read.
+ */
 bool walk_finish(Walk *walk, GError **error);
 void walk_free(Walk *walk);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Walk, walk_free)

@@ -14,7 +14,8 @@ static const struct {
                               "is an interface, not a class,"},
     [PROBLEM_IS_CLASS] = {FINDING_CLASS_CHANGE, "IncompatibleClassChangeError",
                           "is a class, not an interface,"},
-    [PROBLEM_LAMBDA_OF_CLASS] = {FINDING_CLASS_CHANGE, "BootstrapMethodError", "is a class, not an interface,"},
+    [PROBLEM_LAMBDA_OF_CLASS] = {FINDING_CLASS_CHANGE, "BootstrapMethodError",
+                                 "is a class, not an interface,"},
     [PROBLEM_IS_STATIC] = {FINDING_CLASS_CHANGE, "IncompatibleClassChangeError", "is static"},
     [PROBLEM_IS_INSTANCE] = {FINDING_CLASS_CHANGE, "IncompatibleClassChangeError", "is not static"},
     [PROBLEM_ABSTRACT_CLASS] = {FINDING_CLASS_CHANGE, "InstantiationError", "is abstract"},
@@ -90,7 +91,8 @@ static char *describe(const Case *it)
                                    it->expected->file_name,
                                    it->is_provided ? "marked as provided" : "excluded");
         if (it->winner && *other)
-            return g_strdup_printf("%s %s needs %s, which that jar cannot see.", other, place, what);
+            return g_strdup_printf("%s %s needs %s, which that jar cannot see.", other, place,
+                                   what);
         break;
     default:
         break;

@@ -204,9 +204,9 @@ void world_outline(const World *world, Definition *definition, GBytes *bytes)
     if (!bytes)
         return;
     g_autoptr(GError) failure = NULL;
-    OutlineDepth depth = definition->jar == JAR_APPLICATION ? OUTLINE_ALL
+    OutlineDepth depth = definition->jar == JAR_APPLICATION               ? OUTLINE_ALL
                          : sources_ships(world->sources, definition->jar) ? OUTLINE_CODE
-                                                                   : OUTLINE_DECLARATIONS;
+                                                                          : OUTLINE_DECLARATIONS;
     definition->outline =
         outline_make(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), depth, &failure);
     if (failure)
@@ -251,7 +251,8 @@ Definition *world_definition(World *world, Name *name, JarNumber jar)
         world_await(world, g_steal_pointer(&definition->batch));
     if (definition->is_queued && !world->error) {
         definition->is_queued = false;
-        g_autoptr(GBytes) bytes = sources_read_class(world->sources, jar, name->text, &world->error);
+        g_autoptr(GBytes) bytes =
+            sources_read_class(world->sources, jar, name->text, &world->error);
         world_outline(world, definition, bytes);
         sources_rest(world->sources, jar);
     }

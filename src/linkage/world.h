@@ -32,7 +32,7 @@ typedef struct {
     const char *text;
     NodeId node;
     Holders holders;
-    bool changes; /* a changing jar holds it */
+    bool changes;   /* a changing jar holds it */
     bool is_steady; /* a jar that does not change holds it, or the JDK */
     /* private */
     Definition *definitions;

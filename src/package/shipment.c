@@ -17,7 +17,8 @@ static bool is_startup_jar(const Record *record, const char *name)
 }
 
 /* Lays the archive's jars out as a distribution, of links in this run's scratch folder. */
-static char *home_from_archive(Cache *cache, const Record *record, const char *archive, GError **error)
+static char *home_from_archive(Cache *cache, const Record *record, const char *archive,
+                               GError **error)
 {
     g_autoptr(GPtrArray) paths = distribution_unpack(cache, archive, error);
     g_autofree char *home = cache_scratch_path(cache);
@@ -47,7 +48,8 @@ static bool open_spark(Shipment *shipment, const Settings *settings, const char 
     job->spark = local ? spark_open(job->cache, local, settings, option ? error : NULL) : NULL;
     if (option)
         return job->spark != NULL;
-    if (job->spark && g_strcmp0(job->spark->digest.hex, record_text(record, "spark", "digest")) == 0)
+    if (job->spark &&
+        g_strcmp0(job->spark->digest.hex, record_text(record, "spark", "digest")) == 0)
         return true;
     g_clear_pointer(&job->spark, spark_free);
 

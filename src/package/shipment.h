@@ -13,8 +13,8 @@ typedef struct {
     Properties *conf;
 } Shipment;
 
-/* Spark's jars come from this machine's distribution if it is the one that was packed for, else from
- * the folder's archive. Failing both, job.spark is NULL. */
+/* Spark's jars come from this machine's distribution if it is the one that was packed for, else
+ * from the folder's archive. Failing both, job.spark is NULL. */
 Shipment *shipment_open(Cache *cache, const Settings *settings, const char *folder,
                         const Record *record, const char *spark_home, GError **error);
 void shipment_free(Shipment *shipment);

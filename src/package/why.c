@@ -24,7 +24,8 @@ static const char *path_of(const Inquiry *inquiry, const Jar *jar)
 {
     guint position;
     const Shipment *shipment = inquiry->shipment;
-    return g_ptr_array_find(shipment->jars, jar, &position) ? shipment->paths->pdata[position] : NULL;
+    return g_ptr_array_find(shipment->jars, jar, &position) ? shipment->paths->pdata[position]
+                                                            : NULL;
 }
 
 static void add_answer(Inquiry *inquiry, json_t *answer, Wanted wanted)
@@ -50,10 +51,11 @@ static void add_answer(Inquiry *inquiry, json_t *answer, Wanted wanted)
 }
 
 /* The record's overlaps in which a jar takes part under one of its names. */
-static json_t *overlaps_of(const Inquiry *inquiry, const char *name, bool is_sparks, const char *side)
+static json_t *overlaps_of(const Inquiry *inquiry, const char *name, bool is_sparks,
+                           const char *side)
 {
-    const json_t *all = json_object_get(
-        json_object_get(inquiry->shipment->record->json, "verdict"), "overlaps");
+    const json_t *all =
+        json_object_get(json_object_get(inquiry->shipment->record->json, "verdict"), "overlaps");
     g_autofree char *flag = g_strconcat(side, "_is_sparks", NULL);
     json_t *own = json_array();
     for (size_t i = 0; i < json_array_size(all); i++) {
@@ -70,7 +72,8 @@ static const JarEntry *find_entry(Inquiry *inquiry, Jar *jar, const char *name, 
 {
     const Job *job = &inquiry->shipment->job;
     const JarIndex *index = inquiry->error ? NULL : jar_index(jar, &inquiry->error);
-    for (*release = job_release(job); index && index->is_multi_release && *release > 8; --*release) {
+    for (*release = job_release(job); index && index->is_multi_release && *release > 8;
+         --*release) {
         g_autofree char *versioned = g_strdup_printf("META-INF/versions/%d/%s", *release, name);
         const JarEntry *entry = jar_index_find(index, versioned);
         if (entry)
@@ -93,10 +96,11 @@ static json_t *list_copies(Inquiry *inquiry, const char *name)
         if (json_array_size(copies) == 0)
             first = *entry;
         const char *path = path_of(inquiry, jar);
-        json_array_append_new(
-            copies, json_pack("{ss sb sb so*}", "jar", path ? path : jar->file_name, "is_sparks",
-                              !path, "differs", entry->crc != first.crc || entry->size != first.size,
-                              "release", release ? json_integer(release) : NULL));
+        json_array_append_new(copies,
+                              json_pack("{ss sb sb so*}", "jar", path ? path : jar->file_name,
+                                        "is_sparks", !path, "differs",
+                                        entry->crc != first.crc || entry->size != first.size,
+                                        "release", release ? json_integer(release) : NULL));
     }
     return copies;
 }
@@ -134,8 +138,8 @@ static bool explain_one(Inquiry *inquiry, const char *name)
     bool is_class = g_str_has_suffix(name, ".class");
     g_autofree char *stem = is_class ? g_strndup(name, strlen(name) - strlen(".class")) : NULL;
     g_autofree char *shown = shown_name(name);
-    g_autofree char *original =
-        isolation_original_name(json_object_get(inquiry->shipment->record->json, "isolation"), name);
+    g_autofree char *original = isolation_original_name(
+        json_object_get(inquiry->shipment->record->json, "isolation"), name);
     g_autofree char *shown_original = original ? shown_name(original) : NULL;
     json_t *answer = json_pack("{ss ss ss* so so}", "kind", is_class ? "class" : "resource", "name",
                                shown, "isolated_from", shown_original, "replaces",
@@ -209,9 +213,10 @@ static void explain_jars(Inquiry *inquiry, const char *name)
         const char *text = json_string_value(json_object_get(item, "coordinates"));
         Coordinates coordinates = coordinates_parse(text ? text : "");
         guint position;
-        bool ships = path && g_ptr_array_find_with_equal_func(shipment->paths, path, g_str_equal,
-                                                              &position);
-        if (source && (is_meant(&coordinates, source, name) || (path && g_str_equal(path_name(path), name))))
+        bool ships =
+            path && g_ptr_array_find_with_equal_func(shipment->paths, path, g_str_equal, &position);
+        if (source &&
+            (is_meant(&coordinates, source, name) || (path && g_str_equal(path_name(path), name))))
             explain_jar(inquiry, json_copy(item), source,
                         ships ? shipment->jars->pdata[position] : NULL, false);
         coordinates_clear(&coordinates);

@@ -217,7 +217,9 @@ def test_user_class_path_first_with_a_class_that_both_sides_pass(check):
 
 def test_without_spark_nothing_is_missing_that_it_might_hold(check):
     assert check(calling(NEW_CALL), sparks=False)["findings"] == []
-    assert names(check(calling(NEW_CALL), provided=[("text-1.jar", OLD)], sparks=False)) == [FINDING]
+    assert names(check(calling(NEW_CALL), provided=[("text-1.jar", OLD)], sparks=False)) == [
+        FINDING
+    ]
 
 
 def test_jars_that_only_the_cluster_has_make_a_missing_class_a_note(check):
@@ -277,3 +279,24 @@ def test_circular_and_very_deep_hierarchies_end(check):
         parent = f"deep/C{depth + 1}" if depth < 2999 else assembler.OBJECT
         app |= assembler.ClassWriter(f"deep/C{depth}", parent=parent).entry()
     assert {each["throws"] for each in check(app)["findings"]} == {"ClassCircularityError"}
+
+
+def test_a_cache_that_outgrows_its_recent_layer(check, tmp_path):
+    """Each chain is long enough that reaching it makes the cache merge its layers."""
+    library = {}
+    for chain in "abc":
+        writer = assembler.ClassWriter(f"chain/{chain}")
+        for link in range(15000):
+            callee = writer.member(writer.name, f"m{link + 1}", "()V")
+            code = writer.op(assembler.INVOKESTATIC, callee)
+            writer.method(assembler.PUBLIC | assembler.STATIC, f"m{link}", "()V", code)
+        library |= writer.entry()
+    for chains in "a", "ab", "c", "b":
+        app = assembler.ClassWriter("demo/App")
+        starts = [app.member(f"chain/{chain}", "m0", "()V") for chain in chains]
+        code = b"".join(app.op(assembler.INVOKESTATIC, start) for start in starts)
+        app.method(assembler.STATIC, "run", "()V", code)
+        warm = check(app.entry(), ("chains-1.jar", library))
+        assert names(warm, "note") == [f"missing-method:chain.{chain}.m15000" for chain in chains]
+    empty = {"XDG_CACHE_HOME": str(tmp_path / "empty")}
+    assert warm == check(app.entry(), ("chains-1.jar", library), env=empty)

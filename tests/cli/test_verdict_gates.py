@@ -50,10 +50,14 @@ def test_a_reached_class_for_a_newer_java(check):
 def test_module_info_and_versioned_classes_do_not_count(check):
     newer = for_java(11, TEXT)["lib/Text.class"]
     extras = {"module-info.class": newer, "META-INF/versions/11/lib/Text.class": newer}
-    assert check(USER | extras, ("t.jar", TEXT | extras), settings=["spark.java=8"])["findings"] == []
+    assert (
+        check(USER | extras, ("t.jar", TEXT | extras), settings=["spark.java=8"])["findings"] == []
+    )
 
 
-@pytest.mark.parametrize(("java", "is_multi_release", "errors"), [(8, True, 0), (17, True, 1), (17, False, 0)])
+@pytest.mark.parametrize(
+    ("java", "is_multi_release", "errors"), [(8, True, 0), (17, True, 1), (17, False, 0)]
+)
 def test_a_multi_release_jar_shows_the_clusters_version(check, java, is_multi_release, errors):
     entries = TEXT | {"META-INF/versions/11/lib/Text.class": text_library()["lib/Text.class"]}
     entries[jars.MANIFEST] = f"Multi-Release: {is_multi_release}\r\n\r\n"
@@ -64,7 +68,9 @@ def test_a_multi_release_jar_shows_the_clusters_version(check, java, is_multi_re
 def test_a_method_that_the_clusters_java_lacks(check):
     source = 'package demo; public class App { boolean go() { return "".isBlank(); } }'
     app = for_java(8, jars.classes(source, release=11))
-    assert names(check(app, settings=["spark.java=8"])) == ["missing-method:java.lang.String.isBlank"]
+    assert names(check(app, settings=["spark.java=8"])) == [
+        "missing-method:java.lang.String.isBlank"
+    ]
     assert check(app, settings=["spark.java=11"])["findings"] == []
     assert check(app)["findings"] == []
 
@@ -88,7 +94,10 @@ def test_add_ons_must_match_the_clusters_release(check):
     far = plain("hadoop-aws-3.4.1.jar", "spark-sql-kafka-0-10_2.12-3.3.0.jar")
     others = plain("spark-avro_2.12-3.5.1.jar", "hadoop-azure-3.3.4.jar", "spark-xml_2.12-0.1.jar")
     result = check(APP, *far, *others)
-    assert names(result) == ["add-on-version:hadoop-aws", "add-on-version:spark-sql-kafka-0-10_2.12"]
+    assert names(result) == [
+        "add-on-version:hadoop-aws",
+        "add-on-version:spark-sql-kafka-0-10_2.12",
+    ]
     assert names(result, "note") == ["add-on-version:spark-avro_2.12"]
 
 
@@ -97,7 +106,10 @@ def test_the_main_class_must_exist_and_have_a_main(check):
     assert (finding["name"], finding["fix"]) == ("main-class:demo.Apq", "Did you mean demo.App?")
     result = check(APP, ("text-1.jar", TEXT), settings=["application.main-class=lib.Text"])
     assert "has no public static main" in result["findings"][0]["problem"]
-    assert check(TEXT, ("app.jar", APP), settings=["application.main-class=demo.App"])["findings"] == []
+    assert (
+        check(TEXT, ("app.jar", APP), settings=["application.main-class=demo.App"])["findings"]
+        == []
+    )
 
 
 def test_a_provided_jar_that_spark_lacks(check):

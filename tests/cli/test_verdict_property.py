@@ -255,7 +255,9 @@ def errors_by_case(jarferry, *arguments):
 def test_the_verdict_agrees_with_the_jvm(jarferry, tmp_path, seed):
     random = Random(int(seed))
     application, library, sparks = {}, {}, {}
-    is_strict = [write_case(random, number, application, library, sparks) for number in range(CASES)]
+    is_strict = [
+        write_case(random, number, application, library, sparks) for number in range(CASES)
+    ]
     home = jars.tiny_spark(tmp_path / "spark", {"library-1.jar": sparks})
     app = jars.jar(tmp_path / "app.jar", application)
     dependency = jars.jar(tmp_path / "library-2.jar", library)

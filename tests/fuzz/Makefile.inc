@@ -6,7 +6,7 @@ FUZZED = src/jvm/*.c src/config/*.c src/linkage/outline*.c src/base/digest.c src
 	src/relocate/resource.c src/relocate/sites.c
 
 check-fuzz: config.h $(BUILT_SOURCES)
-	FLAGS='$(DEFS) -I. -D_GNU_SOURCE $(GLIB_CFLAGS) $(INIH_CFLAGS) $(JANSSON_CFLAGS)' \
+	FUZZ_CFLAGS='$(DEFS) -I. -D_GNU_SOURCE $(GLIB_CFLAGS) $(INIH_CFLAGS) $(JANSSON_CFLAGS)' \
 		LIBS='$(LIBRARIES_USED)' FUZZED='$(FUZZED)' $(top_srcdir)/tests/fuzz/run $(FUZZ)
 .PHONY: check-fuzz
 

@@ -168,11 +168,15 @@ def _resolve(folder: Path) -> None:
         pom = f"{head}<artifactId>{case}</artifactId><dependencies>{dependencies}</dependencies>"
         jars.folder(folder / case.name, {"pom.xml": f"{pom}</project>"})
     modules = "".join(f"<module>{case}</module>" for case in CASES)
-    pom = f"{head}<artifactId>all</artifactId><packaging>pom</packaging><modules>{modules}</modules>"
+    pom = (
+        f"{head}<artifactId>all</artifactId><packaging>pom</packaging><modules>{modules}</modules>"
+    )
     jars.folder(folder, {"pom.xml": f"{pom}</project>"})
     goal = f"{maven.DEPENDENCY_PLUGIN}:build-classpath"
     with tools.locked("maven"):
-        maven.run(folder, goal, "--fail-at-end", "-DincludeScope=runtime", "-Dmdep.outputFile=class-path")
+        maven.run(
+            folder, goal, "--fail-at-end", "-DincludeScope=runtime", "-Dmdep.outputFile=class-path"
+        )
 
 
 @dataclass(frozen=True)

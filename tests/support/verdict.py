@@ -26,7 +26,10 @@ class Check:
 
         def class_path(listed):
             return maven.join(
-                [each if isinstance(each, Path) else jars.jar(folder / each[0], each[1]) for each in listed]
+                [
+                    each if isinstance(each, Path) else jars.jar(folder / each[0], each[1])
+                    for each in listed
+                ]
             )
 
         words = [jars.jar(folder / "app-1.0.jar", app)]
