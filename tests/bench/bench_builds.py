@@ -47,13 +47,15 @@ def _compare(
     builds: tuple[Project, Project, Project],
     out: str,
     times: float,
+    runs: int,
 ) -> Iterator[Row]:
     ours, plain, fat = builds
     archive = projects.archive_of(ours.root / out)
     written = archive.stat().st_ctime_ns
-    sides = [Side(each.name, command, each.root, before=each.edit_job) for each in (ours, plain)]
+    both = (ours, plain)
+    sides = [Side(each.name, command, each.root, before=each.edit_job) for each in both]
     sides += [
-        Side(each.name, command, each.root, before=each.edit_sibling) for each in (ours, plain)
+        Side(each.name, command, each.root, before=each.edit_sibling, runs=5) for each in both
     ]
     fat_side = Side(
         fat.name,
@@ -64,7 +66,7 @@ def _compare(
         runs=1,
         warm_up=False,
     )
-    job, plain_job, sibling, plain_sibling, fat_job = bench.compare(*sides, fat_side, runs=5)
+    job, plain_job, sibling, plain_sibling, fat_job = bench.compare(*sides, fat_side, runs=runs)
     if archive.stat().st_ctime_ns != written:
         raise RuntimeError("an edit touched the archive")
     yield within(f"{work} after a code edit", job, plain_job, times=times)
@@ -120,7 +122,9 @@ def bench_gradle(bench: Bench) -> Iterator[Row]:
         bench.run(*gradle, "assemble", cwd=project.root)
     command = [*gradle, "--offline", "assemble"]
     out = "job/build/jarferry"
-    yield from _compare(bench, "gradle assemble", command, (ours, plain, fat), out, times=1.15)
+    yield from _compare(
+        bench, "gradle assemble", command, (ours, plain, fat), out, times=1.15, runs=11
+    )
 
 
 def _maven_files(plugin: str = "") -> dict[str, str]:
@@ -160,4 +164,4 @@ def bench_maven(bench: Bench) -> Iterator[Row]:
     )
     command = ["mvn", "--offline", "--quiet", "package"]
     out = "job/target/jarferry"
-    yield from _compare(bench, "mvn package", command, (ours, plain, fat), out, times=1.5)
+    yield from _compare(bench, "mvn package", command, (ours, plain, fat), out, times=1.5, runs=5)
