@@ -84,8 +84,8 @@ static void survey(Demand *demand, const Walk *walk, Wanted wanted)
     World *world = walk->world;
     Query query = {world, wanted};
     world->shelves_all = false;
-    for (guint i = 0; i < walk->visits->len && !world->error; i++) {
-        NodeId node = g_array_index(walk->visits, NodeId, i);
+    for (guint i = 0; i < walk->visit_count && !world->error; i++) {
+        NodeId node = walk->visits[i];
         Step step = step_of(world->graph, node);
         Name *name = world_name_of_node(world, step.name);
         bool leads_there =

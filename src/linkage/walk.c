@@ -21,11 +21,11 @@ typedef struct {
     Party *instances;
 } Type;
 
-typedef struct {
+struct Dispatch {
     guint64 key; /* of the method */
     const Party *call;
     NodeId class;
-} Dispatch;
+};
 
 static Walk *walk_new(World *world, Services *services)
 {
@@ -35,11 +35,9 @@ static Walk *walk_new(World *world, Services *services)
         .services = services,
         .loads = g_array_new(FALSE, FALSE, sizeof(Encounter)),
         .faults = g_ptr_array_new_with_free_func(g_free),
-        .visits = g_array_new(FALSE, FALSE, sizeof(NodeId)),
         .deferred = g_array_new(FALSE, FALSE, sizeof(Arrow)),
         .edges = g_array_new(FALSE, FALSE, sizeof(guint32)),
         .types = g_array_new(FALSE, TRUE, sizeof(Type)),
-        .dispatches = g_array_new(FALSE, FALSE, sizeof(Dispatch)),
         .encounters = g_hash_table_new(NULL, NULL),
     };
     return walk;
@@ -53,24 +51,33 @@ void walk_free(Walk *walk)
     g_ptr_array_unref(walk->faults);
     world_free(walk->world);
     services_free(walk->services);
-    g_array_unref(walk->visits);
+    g_free(walk->visits);
     g_array_unref(walk->deferred);
     g_array_unref(walk->edges);
     g_array_unref(walk->types);
-    g_array_unref(walk->dispatches);
+    g_free(walk->dispatches);
     g_hash_table_unref(walk->encounters);
     g_free(walk->parents);
     g_free(walk);
 }
 
-static NodeId *parent_of(Walk *walk, NodeId node)
+/* A node is visited at most once, so the visits need no more room than the parents. */
+static void make_room(Walk *walk)
 {
-    if (node >= walk->room) {
-        guint room = graph_count(walk->world->graph) * 5 / 4 + 1024;
-        walk->parents = g_renew(NodeId, walk->parents, room);
-        memset(walk->parents + walk->room, 0, (room - walk->room) * sizeof(NodeId));
-        walk->room = room;
-    }
+    guint room = graph_count(walk->world->graph) * 5 / 4 + 1024;
+    NodeId *parents = g_new0(NodeId, room);
+    if (walk->parents)
+        memcpy(parents, walk->parents, walk->room * sizeof(NodeId));
+    g_free(walk->parents);
+    walk->parents = parents;
+    walk->visits = g_renew(NodeId, walk->visits, room);
+    walk->room = room;
+}
+
+static inline NodeId *parent_of(Walk *walk, NodeId node)
+{
+    if (node >= walk->room)
+        make_room(walk);
     return &walk->parents[node];
 }
 
@@ -93,7 +100,7 @@ static void meet_fault(Walk *walk, NodeId site, NodeId fault)
     encounter->last_site = site;
 }
 
-static void reach(Walk *walk, NodeId from, guint32 edge)
+static inline void reach(Walk *walk, NodeId from, guint32 edge)
 {
     NodeId node = EDGE_NODE(edge);
     NodeId *parent = parent_of(walk, node);
@@ -105,7 +112,7 @@ static void reach(Walk *walk, NodeId from, guint32 edge)
         meet_fault(walk, from, node);
     } else {
         *parent = from;
-        g_array_append_val(walk->visits, node);
+        walk->visits[walk->visit_count++] = node;
     }
 }
 
@@ -129,8 +136,12 @@ static void add_dispatch(Walk *walk, const Party *call, const Party *instance)
 {
     Dispatch dispatch = {step_key(STEP_METHOD, instance->name, call->signature), call,
                          instance->name};
+    if (walk->dispatch_count == walk->dispatch_room) {
+        walk->dispatch_room = 2 * walk->dispatch_room + 1024;
+        walk->dispatches = g_renew(Dispatch, walk->dispatches, walk->dispatch_room);
+    }
     if (call->signature != instance->signature)
-        g_array_append_val(walk->dispatches, dispatch);
+        walk->dispatches[walk->dispatch_count++] = dispatch;
 }
 
 static const Party *join(Walk *walk, Party **list, Party party)
@@ -164,8 +175,8 @@ static void run_dispatches(Walk *walk)
         AHEAD = 8
     };
     Graph *graph = walk->world->graph;
-    const Dispatch *all = (const Dispatch *)walk->dispatches->data;
-    guint count = walk->dispatches->len;
+    const Dispatch *all = walk->dispatches;
+    guint count = walk->dispatch_count;
     for (guint i = 0; i < count; i++) {
         if (i + 2 * AHEAD < count) {
             graph_prefetch(graph, all[i + 2 * AHEAD].key, false);
@@ -174,7 +185,7 @@ static void run_dispatches(Walk *walk)
         reach(walk, all[i].call->node,
               step_node(graph, STEP_METHOD, all[i].class, all[i].call->signature));
     }
-    g_array_set_size(walk->dispatches, 0);
+    walk->dispatch_count = 0;
 }
 
 static void visit(Walk *walk, NodeId node)
@@ -210,8 +221,8 @@ static void visit(Walk *walk, NodeId node)
 static void announce_wave(Walk *walk)
 {
     Graph *graph = walk->world->graph;
-    for (guint i = walk->done, count; i < walk->visits->len; i++) {
-        NodeId node = g_array_index(walk->visits, NodeId, i);
+    for (guint i = walk->done, count; i < walk->visit_count; i++) {
+        NodeId node = walk->visits[i];
         if (node_kind(graph, node) != STEP_CALL && !graph_edges(graph, node, &count))
             step_announce(walk->world, step_of(graph, node));
     }
@@ -219,11 +230,11 @@ static void announce_wave(Walk *walk)
 
 static void drain(Walk *walk)
 {
-    while (walk->done < walk->visits->len && !walk->world->error) {
+    while (walk->done < walk->visit_count && !walk->world->error) {
         announce_wave(walk);
         world_begin_fetch(walk->world);
-        for (guint end = walk->visits->len; walk->done < end; walk->done++)
-            visit(walk, g_array_index(walk->visits, NodeId, walk->done));
+        for (guint end = walk->visit_count; walk->done < end; walk->done++)
+            visit(walk, walk->visits[walk->done]);
         run_dispatches(walk);
         world_end_fetch(walk->world);
     }

@@ -11,10 +11,13 @@ typedef struct {
     NodeId last_site;
 } Encounter;
 
+typedef struct Dispatch Dispatch;
+
 typedef struct {
     World *world;
     Services *services;
-    GArray *visits;     /* NodeId: every step, in the order of the walk */
+    NodeId *visits; /* every step, in the order of the walk */
+    guint visit_count;
     GArray *loads;      /* Encounter: the classes of the job's jars */
     GPtrArray *faults;  /* Encounter */
     guint method_count; /* inherited ones too, once for each class that selects them */
@@ -26,7 +29,9 @@ typedef struct {
     GArray *deferred;
     GArray *edges;
     GArray *types;
-    GArray *dispatches;
+    Dispatch *dispatches;
+    guint dispatch_count;
+    guint dispatch_room;
     GHashTable *encounters;
 } Walk;
 
