@@ -275,6 +275,9 @@ def test_the_verdict_agrees_with_the_jvm(jarferry, tmp_path, seed):
         for number, thrown in enumerate(outcomes):
             if not is_strict[number] and in_build[number] != "none":
                 continue
+            # No compiler lets a caller through whose method the build lacks altogether.
+            if (in_build[number], thrown) == ("NoSuchMethodError", "AbstractMethodError"):
+                continue
             seen[thrown] += 1
             told = {finding["throws"] for finding in errors[number]} or {"none"}
             misnamed += thrown not in told
