@@ -112,16 +112,20 @@ static int largest_first(const void *a, const void *b)
     return (left < right) - (left > right);
 }
 
+static GPtrArray *queue_changes(const Isolation *isolation)
+{
+    GPtrArray *queue = g_ptr_array_new();
+    g_ptr_array_extend(queue, isolation->changes, NULL, NULL);
+    g_ptr_array_sort(queue, largest_first);
+    return queue;
+}
+
 static bool rewrite_all(Isolation *isolation, const Plan *plan, GError **error)
 {
-    g_autoptr(GPtrArray) queue = g_ptr_array_new();
+    g_autoptr(GPtrArray) queue = queue_changes(isolation);
     guint64 size = 0;
-    for (guint i = 0; i < isolation->changes->len; i++) {
-        Change *change = isolation->changes->pdata[i];
-        g_ptr_array_add(queue, change);
-        size += change->item->jar->stamp.size;
-    }
-    g_ptr_array_sort(queue, largest_first);
+    for (guint i = 0; i < queue->len; i++)
+        size += ((Change *)queue->pdata[i])->item->jar->stamp.size;
     progress_begin("Isolating", size);
     return parallel_each(queue, rewrite_one, &(Work){plan, isolation->relocation}, error);
 }
@@ -130,8 +134,9 @@ static bool find_crossings(Isolation *isolation, const Plan *plan, const Surroun
                            bool for_changing, GError **error)
 {
     g_autoptr(GArray) searches = g_array_new(FALSE, FALSE, sizeof(CrossingSearch));
-    for (guint i = 0; i < isolation->changes->len; i++) {
-        Change *change = isolation->changes->pdata[i];
+    g_autoptr(GPtrArray) queue = queue_changes(isolation);
+    for (guint i = 0; i < queue->len; i++) {
+        Change *change = queue->pdata[i];
         CrossingSearch search = {change->item->jar, change->rewrite, &change->crossings};
         if (change->rewrite->concerned_count > 0 && is_jobs_own(plan, change->item) == for_changing)
             g_array_append_val(searches, search);

@@ -170,3 +170,14 @@ bool class_uses_remains(const Relocation *relocation, const ClassFile *file)
             return true;
     return false;
 }
+
+bool class_looks_outside(const Relocation *relocation, const ClassFile *file)
+{
+    for (guint i = 1; i < file->pool_count; i++) {
+        Utf8 name = class_file_class_name(file, i);
+        if (name.size > 0 && name.data[0] != '[' && !utf8_starts_with(name, "java/") &&
+            !relocation_moves_class(relocation, name))
+            return true;
+    }
+    return false;
+}

@@ -10,6 +10,8 @@ bool class_relocate(const Relocation *relocation, const ClassFile *file, Author 
 
 /* Whether one of its strings holds a moved class's name, with dots. */
 bool class_names_moved_class_in_text(const Relocation *relocation, const ClassFile *file);
+/* Whether it refers to any class that neither moves nor is Java's own. */
+bool class_looks_outside(const Relocation *relocation, const ClassFile *file);
 /* Whether it refers to a class that its library leaves behind. */
 bool class_uses_remains(const Relocation *relocation, const ClassFile *file);
 /* The first moved class that it refers to, even in private; else empty. */

@@ -1,5 +1,6 @@
 #include "relocate/crossing.h"
 
+#include "base/parallel.h"
 #include "relocate/class.h"
 #include "relocate/names.h"
 #include "relocate/purpose.h"
@@ -9,6 +10,7 @@
 typedef struct {
     const Relocation *relocation;
     Exposures *exposures;
+    GMutex *turn;
     bool is_jobs_own;
     const ClassFile *file;
     Utf8 name;
@@ -57,9 +59,20 @@ static void check(const Scan *scan, CrossingKind kind, ExposureKind wanted, Memb
     }
 }
 
-static void check_supertypes_of(Utf8 class_name, void *scan)
+static void check_supertypes_of(Utf8 class_name, void *context)
 {
-    check(scan, CROSSING_USE, EXPOSED_SUPERTYPE, (MemberReference){.owner = class_name});
+    const Scan *scan = context;
+    if (scan->is_jobs_own || exposures_cluster_has(scan->exposures, class_name))
+        check(scan, CROSSING_USE, EXPOSED_SUPERTYPE, (MemberReference){.owner = class_name});
+}
+
+/* Following every call of every dependency up its owner's supertypes would mean reading them all. A
+ * call between two of their classes is followed only if its descriptor has a moved type. */
+static bool is_followed(const Scan *scan, MemberReference reference)
+{
+    return scan->is_jobs_own || utf8_equal(reference.owner, scan->name) ||
+           signature_first_moved(scan->relocation, reference.descriptor).size > 0 ||
+           exposures_cluster_has(scan->exposures, reference.owner);
 }
 
 static void check_references(Scan *scan)
@@ -70,6 +83,8 @@ static void check_references(Scan *scan)
         if (tag < CONSTANT_FIELD || tag > CONSTANT_INTERFACE_METHOD)
             continue;
         MemberReference reference = class_file_reference(file, i);
+        if (!is_followed(scan, reference))
+            continue;
         check(scan, CROSSING_USE, EXPOSED_MEMBER, reference);
         check_supertypes_of(reference.owner, scan);
         check(scan, CROSSING_USE, EXPOSED_KIN, reference);
@@ -142,22 +157,30 @@ static void check_class(Scan *scan, const ClassFile *file)
         check_strings(scan, &file->methods[i]);
 }
 
-static bool scan_jar(Scan scan, CrossingSearch *search, GError **error)
+/* Classes are inflated side by side and checked in turn. As a check may read any jar, each task has
+ * a reader of its own. */
+static bool scan_jar(void *item, void *context, GError **error)
 {
-    g_autoptr(GString) out = g_string_new(NULL);
-    scan.out = out;
-    JarReader *reader = jar_reader(search->jar, error);
-    for (gsize i = 0; reader && i < search->rewrite->concerned_count; i++) {
+    const CrossingSearch *search = item;
+    Scan scan = *(const Scan *)context;
+    g_autoptr(GString) out = scan.out = g_string_new(NULL);
+    const Jar *jar = search->jar;
+    g_autoptr(JarReader) reader = jar_reader_open(jar->path, jar->origin, error);
+    if (!reader || !stamp_confirm(jar->path, &jar->stamp, error))
+        return false;
+    for (gsize i = 0; i < search->rewrite->concerned_count; i++) {
         g_autoptr(GBytes) bytes = jar_reader_read(reader, search->rewrite->concerned[i], error);
         if (!bytes)
             return false;
         g_autoptr(ClassFile) file =
             class_file_parse(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), NULL);
+        g_mutex_lock(scan.turn);
         if (file)
             check_class(&scan, file);
+        g_mutex_unlock(scan.turn);
     }
     *search->crossings = g_string_free_to_bytes(g_steal_pointer(&out));
-    return reader != NULL;
+    return true;
 }
 
 static Digest cache_key(const Surroundings *around, bool for_changing, const CrossingSearch *search)
@@ -180,12 +203,12 @@ bool crossings_find(const Surroundings *surroundings, bool for_changing, GArray 
     if (unknown->len == 0)
         return true;
 
+    static GMutex turn;
     Scan scan = {.relocation = surroundings->relocation,
                  .exposures = exposures_new(surroundings, for_changing),
+                 .turn = &turn,
                  .is_jobs_own = for_changing};
-    bool is_read = true;
-    for (guint i = 0; is_read && i < unknown->len; i++)
-        is_read = scan_jar(scan, unknown->pdata[i], error);
+    bool is_read = parallel_each(unknown, scan_jar, &scan, error);
     if (!exposures_finish(scan.exposures, is_read ? error : NULL) || !is_read)
         return false;
     for (guint i = 0; i < unknown->len; i++) {

@@ -177,6 +177,16 @@ static const Known *find_known(Exposures *all, const char *name, bool changing_t
 }
 /* NOLINTEND(misc-no-recursion) */
 
+bool exposures_cluster_has(Exposures *exposures, Utf8 class_name)
+{
+    if (exposures->error || utf8_starts_with(class_name, "java/"))
+        return false;
+    g_autofree char *name = utf8_copy(class_name);
+    g_autofree char *entry_name = g_strconcat(name, CLASS_SUFFIX, NULL);
+    return jar_set_find(exposures->surroundings->cluster, entry_name, &(JarHit){0},
+                        &exposures->error);
+}
+
 const GArray *exposures_of(Exposures *exposures, Utf8 class_name, bool *is_clusters)
 {
     g_autofree char *name = utf8_copy(class_name);

@@ -43,5 +43,6 @@ Exposures *exposures_new(const Surroundings *surroundings, bool for_changing);
 /* Fails if a jar could not be read in the meantime. */
 bool exposures_finish(Exposures *exposures, GError **error);
 
+bool exposures_cluster_has(Exposures *exposures, Utf8 class_name);
 /* An array of Exposure, inherited ones too, that lives as long as `exposures`. */
 const GArray *exposures_of(Exposures *exposures, Utf8 class_name, bool *is_clusters);

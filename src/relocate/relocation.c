@@ -4,6 +4,10 @@
 
 #include <libdeflate.h>
 
+enum {
+    SHIFT_COUNT = 1 << 13
+};
+
 struct Relocation {
     GBytes *packed; /* sorted entry names, each followed by a NUL */
     Digest digest;
@@ -13,6 +17,10 @@ struct Relocation {
     GHashTable *resources;
     GHashTable *packages;
     GPtrArray *needles; /* texts, one of which every mention of a moved entry holds */
+    /* Wu and Manber's search for all needles in one pass: by the hash of two bytes, how far it is
+     * at least to the end of a needle. */
+    guint8 shifts[SHIFT_COUNT];
+    size_t window; /* no longer than any needle */
 };
 
 Utf8 entry_package(const char *entry_name)
@@ -102,6 +110,27 @@ static void add_class(Relocation *relocation, Utf8 *entry)
         g_array_append_val(folders, package);
 }
 
+static guint hash_pair(const guint8 *end)
+{
+    return (end[-2] << 5 ^ end[-1]) % SHIFT_COUNT;
+}
+
+static void prepare_search(Relocation *relocation)
+{
+    const GPtrArray *needles = relocation->needles;
+    relocation->window = G_MAXUINT8;
+    for (guint i = 0; i < needles->len; i++)
+        relocation->window = MIN(relocation->window, strlen(needles->pdata[i]));
+    memset(relocation->shifts, (int)relocation->window - 1, SHIFT_COUNT);
+    for (guint i = 0; i < needles->len; i++) {
+        const guint8 *end = (const guint8 *)strchr(needles->pdata[i], '\0');
+        for (size_t distance = 0; distance + 2 <= relocation->window; distance++) {
+            guint8 *shift = &relocation->shifts[hash_pair(end - distance)];
+            *shift = (guint8)MIN(*shift, distance);
+        }
+    }
+}
+
 Relocation *relocation_new(GBytes *packed)
 {
     Relocation *relocation = g_new0(Relocation, 1);
@@ -137,6 +166,7 @@ Relocation *relocation_new(GBytes *packed)
     }
     /* A Scala signature is encoded, and can name a class that the rest of the file does not. */
     g_ptr_array_add(relocation->needles, g_strdup("Lscala/reflect/Scala"));
+    prepare_search(relocation);
     return relocation;
 }
 
@@ -242,12 +272,23 @@ const char *relocation_complete(const Relocation *relocation, Utf8 start)
     return spans_root && !g_str_has_prefix(entry, "META-INF/") ? entry : NULL;
 }
 
+static bool ends_with_needle(const Relocation *relocation, Utf8 text)
+{
+    for (guint i = 0; i < relocation->needles->len; i++)
+        if (utf8_ends_with(text, relocation->needles->pdata[i]))
+            return true;
+    return false;
+}
+
 bool relocation_may_concern(const Relocation *relocation, const void *data, size_t size)
 {
-    for (guint i = 0; i < relocation->needles->len; i++) {
-        const char *needle = relocation->needles->pdata[i];
-        if (memmem(data, size, needle, strlen(needle)))
+    if (relocation->window < 2)
+        return true;
+    for (size_t end = relocation->window; end <= size;) {
+        guint shift = relocation->shifts[hash_pair((const guint8 *)data + end)];
+        if (shift == 0 && ends_with_needle(relocation, (Utf8){data, end}))
             return true;
+        end += MAX(shift, 1);
     }
     return false;
 }

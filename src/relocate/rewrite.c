@@ -64,8 +64,9 @@ static GBytes *rewrite_class(Pass *pass, guint position, Utf8 content)
     g_autoptr(GError) cause = NULL;
     if (!class_relocate(pass->relocation, file, pass->author, &result, &cause))
         note_evidence(&pass->obstacle, name, utf8_of(cause->message));
-    if (result || class_uses_remains(pass->relocation, file) ||
-        class_names_moved_class_in_text(pass->relocation, file))
+    if (is_moved ? class_looks_outside(pass->relocation, file)
+                 : result || class_uses_remains(pass->relocation, file) ||
+                       class_names_moved_class_in_text(pass->relocation, file))
         g_array_append_val(pass->concerned, position);
     return result;
 }

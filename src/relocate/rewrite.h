@@ -12,7 +12,7 @@ typedef struct {
     const char *native_method;  /* its name */
     const char *obstacle_class; /* a class that cannot hold the new names, or "" */
     const char *obstacle;       /* the reason */
-    /* The reader's positions of the classes that mention the library, in strings too. */
+    /* The reader's positions of the classes where the library meets other code or is named. */
     const guint32 *concerned;
     gsize concerned_count;
     GVariant *storage;

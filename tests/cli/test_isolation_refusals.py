@@ -118,6 +118,16 @@ def test_a_crossing_into_spark_is_refused(job_for, use):
     assert not job.jarferry.out.exists()
 
 
+@pytest.mark.parametrize("use", sorted(EVIDENCE.keys() - {"Bridged"}))
+def test_a_crossing_in_a_dependency_is_refused_once_the_job_reaches_it(job_for, use):
+    job = job_for(use)
+    job.class_path.append(job.application.rename(job.jarferry.folder / "user.jar"))
+    jars.jar(job.application, jars.main_class(body=NEW_CALL, against=new_text()))
+
+    job.pack("--main-class", "demo.App")
+    assert EVIDENCE[use] in job.pack("--main-class", f"demo.{use}", expect=1)
+
+
 def test_a_refusal_leaves_the_previous_output_and_shows_in_json(job_for):
     job = job_for("Harmless")
     assert 'Left the text "com.acme.text.Text" in demo.Harmless as it is' in job.pack()
