@@ -2,6 +2,7 @@
 
 #include "base/progress.h"
 
+#include <libdeflate.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -29,6 +30,14 @@ typedef struct {
     const NewEntry *entry;
     Reading *reading;
 } Feed;
+
+/* libzip sums every stored entry with zlib's crc32, and has no hook for a faster one. So the
+ * program has this in its place, and the dynamic linker prefers it. */
+unsigned long crc32(unsigned long sum, const unsigned char *data, unsigned size);
+unsigned long crc32(unsigned long sum, const unsigned char *data, unsigned size)
+{
+    return libdeflate_crc32((guint32)sum, data, size);
+}
 
 static bool begin(const NewEntry *entry, Reading *reading)
 {
