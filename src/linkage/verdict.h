@@ -22,6 +22,7 @@ typedef struct {
     Cache *cache;
     Spark *spark; /* may be NULL */
     bool user_first;
+    bool isolation_is_off;  /* if not, a conflict that is reported could not be isolated */
     int java;               /* the cluster's release; 0 when unknown */
     GArray *jars;           /* JobJar: the application, then the build's class path in order */
     const char *main_class; /* may be NULL */

@@ -127,9 +127,9 @@ static char *advise(const Case *it, const Finding *finding)
     if (!winner)
         return g_strdup("Add the jar that holds it to the job's run-time class path.");
     if (finding->is_conflict)
-        return g_strdup_printf("Build against the version of Spark's %s, or isolate %s with "
-                               "[dependencies] isolate.",
-                               winner, expected);
+        return g_strdup_printf(
+            "Build against the version of Spark's %s%s.", winner,
+            it->sources->job->isolation_is_off ? ", or set [dependencies] isolate = auto" : "");
     bool is_sparks = sources_is_sparks(it->sources, it->fault.winner);
     if (is_sparks && finding->kind == FINDING_LOST_ACCESS && it->expected &&
         jars_are_alike(it->winner, it->expected))

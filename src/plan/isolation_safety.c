@@ -10,6 +10,20 @@ enum {
     MOST_REFUSALS = 200
 };
 
+static bool agree_on(const char *key, const json_t *a, const json_t *b)
+{
+    return json_equal(json_object_get(a, key), json_object_get(b, key));
+}
+
+/* Without a name to accept, more evidence against the same isolation changes nothing for the user.
+ */
+static bool repeats(const json_t *refusal, const json_t *known)
+{
+    if (json_object_get(refusal, "name") || json_object_get(known, "name"))
+        return agree_on("name", refusal, known);
+    return agree_on("jar", refusal, known) && agree_on("reason", refusal, known);
+}
+
 /* Takes the problem and the fix. Only a refusal with a name can be accepted. */
 static void refuse(Isolation *isolation, const Cause *cause, const char *name, char *problem,
                    char *fix)
@@ -20,11 +34,8 @@ static void refuse(Isolation *isolation, const Cause *cause, const char *name, c
         isolation_json_text(g_strdup(cause->finding)), "name", isolation_json_text(g_strdup(name)),
         "problem", isolation_json_text(problem), "fix", isolation_json_text(fix));
     bool is_wanted = json_array_size(isolation->refusals) < MOST_REFUSALS;
-    for (size_t i = 0; i < json_array_size(isolation->refusals); i++) {
-        const json_t *known = json_array_get(isolation->refusals, i);
-        is_wanted &= !json_equal(known, refusal) &&
-                     !json_equal(json_object_get(known, "name"), json_object_get(refusal, "name"));
-    }
+    for (size_t i = 0; i < json_array_size(isolation->refusals); i++)
+        is_wanted &= !repeats(refusal, json_array_get(isolation->refusals, i));
     if (is_wanted)
         json_array_append(isolation->refusals, refusal);
     json_decref(refusal);

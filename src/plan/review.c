@@ -35,6 +35,7 @@ static Job job_of(const Plan *plan)
         .cache = plan->cache,
         .spark = plan->spark,
         .user_first = plan->user_first,
+        .isolation_is_off = plan->settings->isolation_is_off,
         .java = plan->settings->java,
         .jars = jars,
         .main_class = plan->main_class,

@@ -174,6 +174,18 @@ def test_native_methods_are_refused(jarferry):
     assert "com.acme.text.Text.fast in text-2.jar is a native method" in job.pack(expect=1)
 
 
+def test_one_conflict_is_refused_once_and_isolation_is_not_advised(jarferry):
+    library = jars.classes(text_class("new", NEW_METHOD + "static native void fast();"))
+    extra = jars.classes("package com.acme.text; class Extra { static native void faster(); }")
+    main = jars.main_class(body=NEW_CALL, against=new_text())
+    shipped = {"text-2.jar": library, "text-native-2.jar": extra}
+    job = Job.of(jarferry, main, shipped, {"text-1.jar": old_text()})
+    message = job.pack(expect=1)
+    assert message.count("Refused") == message.count("is a native method") == 1
+    assert "[dependencies] isolate" not in message
+    assert "isolate = auto" in job.pack("--set", "dependencies.isolate=none", expect=1)
+
+
 FIXED = {
     "scala.util": "Scala's own library",
     "org.apache.spark.sql": "part of Spark",
