@@ -58,7 +58,7 @@ static bool begin(Tarball *tarball, GError **error)
 {
     struct archive *archive = tarball->archive;
     /* Unlike pax, GNU's format has the same bytes in every locale. Jars are compressed already, so
-     * a higher level would only take longer. */
+     * gzip only stores them: its fastest level saves 6% and takes twenty times as long. */
     return succeeded(
         tarball,
         archive_write_set_format_gnutar(archive) == ARCHIVE_OK &&
@@ -66,7 +66,8 @@ static bool begin(Tarball *tarball, GError **error)
                  ? archive_write_add_filter_zstd(archive) == ARCHIVE_OK
                  : archive_write_add_filter_gzip(archive) == ARCHIVE_OK &&
                        archive_write_set_options(
-                           archive, "gzip:!timestamp,gzip:compression-level=1") == ARCHIVE_OK) &&
+                           archive, "gzip:!timestamp,gzip:compression-level=0") == ARCHIVE_OK) &&
+            archive_write_set_bytes_per_block(archive, FILE_CHUNK) == ARCHIVE_OK &&
             archive_write_set_bytes_in_last_block(archive, 1) == ARCHIVE_OK &&
             archive_write_open(archive, tarball, NULL, emit, NULL) == ARCHIVE_OK,
         error);
