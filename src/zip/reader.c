@@ -5,6 +5,7 @@
 #include "zip/source.h"
 
 #include <libdeflate.h>
+#include <malloc.h>
 #include <string.h>
 #include <unistd.h>
 #include <zip.h>
@@ -19,6 +20,7 @@ enum {
     LONGEST_PREFIX = 1024 * 1024,
     PREFIX_ATTEMPTS = 8,
     LARGEST_CHECKED_AT_ONCE = 4 * 1024 * 1024,
+    ENTRIES_WORTH_A_TRIM = 100000,
 };
 
 struct JarReader {
@@ -108,7 +110,11 @@ void jar_reader_close(JarReader *reader)
 {
     if (!reader)
         return;
+    bool is_huge = reader->zip && jar_reader_count(reader) >= ENTRIES_WORTH_A_TRIM;
     zip_discard(reader->zip);
+    /* Or its directory stays in this thread's heap while another thread opens it again. */
+    if (is_huge)
+        malloc_trim(0);
     libdeflate_free_decompressor(reader->inflater);
     g_free(reader->label);
     g_free(reader);
